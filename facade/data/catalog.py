@@ -1,0 +1,75 @@
+"""The public data sets: how each is read, and where it comes from."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from dotenv import find_dotenv, load_dotenv
+
+from facade.data.readers import class_maps
+from facade.data.readers.cmp import read_cmp
+from facade.data.readers.coco import read_coco
+from facade.data.readers.record import Record
+
+
+@dataclass(frozen=True)
+class Source:
+    read: Callable[[Path], list[Record]]
+    archives: dict[str, str | None] = field(default_factory=dict)  # address to SHA-256, if known
+    by_hand: str = ""  # how to get a set that has no public address
+
+
+_CMP = "https://cmp.felk.cvut.cz/~tylecr1/facade/CMP_facade_DB"
+_ETRIMS = "https://www.ipb.uni-bonn.de/projects/etrims_db/downloads/etrims-db_v1.zip"
+_GRAZ = "http://www.vision.ee.ethz.ch/~rhayko/paper/cvpr2012_riemenschneider_lattice"
+_ARTDECO = "https://github.com/raghudeep/ParisArtDecoFacadesDataset"
+
+SOURCES = {
+    "cmp": Source(
+        read_cmp,
+        {
+            f"{_CMP}_base.zip": "5cff59b2156dad44e00777ee43960357b44c1522bd2f8701e52bc6026305a29a",
+            f"{_CMP}_extended.zip": None,
+        },
+    ),
+    "etrims": Source(
+        class_maps.read_etrims,
+        {_ETRIMS: "cc69aa500375e2add7f19c3490be4bf8838eef25f201b4e673c63837e0785ddf"},
+    ),
+    "ecp": Source(
+        class_maps.read_ecp,
+        {
+            "http://vision.mas.ecp.fr/Personnel/teboul/files/cvpr2010.zip": None,
+            "http://martinovi.ch/datasets/ECP_newAnnotations.zip": None,
+        },
+    ),
+    "graz50": Source(class_maps.read_graz50, {f"{_GRAZ}/graz50_facade_dataset.zip": None}),
+    "artdeco": Source(class_maps.read_artdeco, {f"{_ARTDECO}/archive/HEAD.zip": None}),
+    "ruemonge": Source(
+        class_maps.read_ruemonge,
+        by_hand="ask its authors (Riemenschneider et al., ETH Zurich) for RueMonge 2014",
+    ),
+    "street": Source(
+        partial(read_coco, dataset="street"),
+        by_hand="export building-facade-segmentation-instance from Roboflow Universe as COCO",
+    ),
+    "deepwindows": Source(
+        partial(read_coco, dataset="deepwindows"),
+        by_hand="follow the link at https://github.com/SunYW0108/DeepWindows",
+    ),
+}
+
+
+def data_folder() -> Path:
+    """The folder that holds the data sets: FACADE_DATA, also from .env, or else ./data."""
+    load_dotenv(find_dotenv(usecwd=True), encoding="utf-8-sig")
+    return Path(os.environ.get("FACADE_DATA") or "data").expanduser()
+
+
+def how_to_get(name: str, folder: Path) -> str:
+    source = SOURCES[name]
+    if source.archives:
+        return f"run `facade data download {name}`"
+    return f"{source.by_hand}, and unpack it into {folder}"

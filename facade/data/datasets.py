@@ -1,0 +1,87 @@
+"""From a data config to the photos of each split, in the classes that it asks for."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from facade.classes import OTHER, regrouped
+from facade.data.catalog import SOURCES, data_folder, how_to_get
+from facade.data.readers.record import Record
+from facade.data.splits import FOLDS, Parts, split_records
+from facade.data.synthetic import synthetic_records
+from facade.errors import FacadeError
+from facade.structures import Sample, Size, translation
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class DataConfig:
+    """The keys of conf/data."""
+
+    sets: Sequence[str]
+    classes: Sequence[str]  # found as objects
+    regions: Sequence[str]  # in the class map
+    root: str | None = None  # this set's own folder, or the one above several sets
+    skip_missing: bool = False
+    crop_folds: bool = False  # the patch ConvNet's protocol: folds see the facade alone
+    limit: int | None = None  # use only so many photos of each part
+
+
+def load_parts(config: DataConfig, split: str) -> Parts:
+    crop = config.crop_folds and split in FOLDS
+    parts = split_records(_find_records(config), split)
+    return {
+        part: [
+            replace(record, load=partial(_load, record, config, crop))
+            for record in records[: config.limit]
+        ]
+        for part, records in parts.items()
+    }
+
+
+def _find_records(config: DataConfig) -> list[Record]:
+    if list(config.sets) == ["synthetic"]:
+        return synthetic_records()
+    if unknown := [name for name in config.sets if name not in SOURCES]:
+        raise FacadeError(f"{unknown[0]} is not one of the data sets: {', '.join(SOURCES)}")
+
+    root = Path(config.root).expanduser() if config.root else data_folder()
+    folders = {name: root / name for name in config.sets}
+    if config.root and len(folders) == 1 and not (root / config.sets[0]).is_dir():
+        folders = {config.sets[0]: root}
+    found = {name: SOURCES[name].read(folder) for name, folder in folders.items()}
+    missing = [name for name, records in found.items() if not records]
+    if missing and (not config.skip_missing or len(missing) == len(found)):
+        name = missing[0]
+        raise FacadeError(
+            f"{name} is not in {folders[name]}: {how_to_get(name, folders[name])}, "
+            "or set FACADE_DATA to the folder that holds the data sets"
+        )
+    present = ", ".join(f"{name} ({len(records)})" for name, records in found.items() if records)
+    log.info("Photos: %s%s", present, f"; not found: {', '.join(missing)}" if missing else "")
+
+    records = [record for records in found.values() for record in records]
+    (group, name), copies = Counter((r.group, r.name) for r in records).most_common(1)[0]
+    if copies > 1:
+        raise FacadeError(f"{root}: {group} has {copies} photos named {name}; keep one")
+    return records
+
+
+def _load(record: Record, config: DataConfig, crop: bool) -> Sample:
+    sample = record.load()
+    if crop:
+        facade = sample.class_map.where("facade", "door", "window")
+        x, y, width, height = cv2.boundingRect(facade.view("uint8"))
+        sample = sample.warped(translation(-x, -y), Size(height, width)) if width else sample
+    return replace(
+        sample,
+        instances=sample.instances.named(*config.classes),
+        class_map=regrouped(sample.class_map, tuple(config.regions)),
+        labelled=sample.labelled | {OTHER},
+    )

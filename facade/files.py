@@ -1,0 +1,36 @@
+"""Finding files, and writing them so that an interruption never leaves half of one."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def find_files(root: Path, endings: Iterable[str]) -> list[Path]:
+    """Files at any depth whose name ends so, in any case. Hidden ones are skipped."""
+    found = []
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
+        found += [
+            Path(folder, name)
+            for name in names
+            if name.lower().endswith(tuple(endings)) and not name.startswith(".")
+        ]
+    return sorted(found)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.stem}.partial{path.suffix}")
+    try:
+        yield partial
+        os.replace(partial, path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")

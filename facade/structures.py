@@ -1,0 +1,226 @@
+"""The types that every layer shares.
+
+Coordinates are continuous: pixel (row r, column c) covers [c, c + 1) x [r, r + 1).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from pycocotools import mask as coco_mask
+
+Array = np.ndarray[Any, np.dtype[Any]]
+VOID = 255  # in a class map: unlabelled, so neither taught nor scored
+
+
+class Size(NamedTuple):
+    height: int
+    width: int
+
+
+def project(homography: Array, points: Array) -> Array:
+    """Map (..., 2) points of x, y through a 3 x 3 matrix."""
+    mapped: Array = points @ homography[:, :2].T + homography[:, 2]
+    return mapped[..., :2] / mapped[..., 2:]
+
+
+def box_corners(boxes: Array) -> Array:
+    """(..., 4) boxes to (..., 4, 2) corners, clockwise from the top left."""
+    return boxes[..., [[0, 1], [2, 1], [2, 3], [0, 3]]]
+
+
+def translation(x: float, y: float) -> Array:
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
+
+
+def warp(
+    pixels: Array, homography: Array, size: Size, fill: int = 0, nearest: bool = False
+) -> Array:
+    """Resample an image; `fill` is the value wherever the source has no pixels."""
+    # OpenCV puts pixel centres on whole numbers, half a pixel from ours.
+    centred = translation(-0.5, -0.5) @ homography @ translation(0.5, 0.5)
+    flags = cv2.INTER_NEAREST if nearest else cv2.INTER_LINEAR
+    return cv2.warpPerspective(pixels, centred, size[::-1], flags=flags, borderValue=(fill,) * 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    """One object's pixels: a small boolean bitmap whose top left corner is at (x, y)."""
+
+    x: int
+    y: int
+    bitmap: Array
+
+    @classmethod
+    def tight(cls, x: int, y: int, bitmap: Array) -> Mask:
+        """Trim empty borders. A bitmap with nothing set gives a mask of area 0."""
+        if not bitmap.size:
+            return cls(x, y, np.zeros((0, 0), bool))
+        left, top, width, height = cv2.boundingRect(np.ascontiguousarray(bitmap).view(np.uint8))
+        return cls(x + left, y + top, bitmap[top : top + height, left : left + width].copy())
+
+    @classmethod
+    def from_box(cls, box: Sequence[float] | Array, size: Size) -> Mask:
+        x0, y0, x1, y1 = np.clip(np.rint(box), 0, size[::-1] * 2).astype(int).tolist()
+        return cls.tight(x0, y0, np.ones((max(y1 - y0, 0), max(x1 - x0, 0)), bool))
+
+    @classmethod
+    def from_polygons(cls, polygons: Iterable[Array], size: Size) -> Mask:
+        """Fill (n, 2) outlines as COCO does, clipped to the image."""
+        parts = [part for part in polygons if len(part) >= 3]
+        if not parts:
+            return cls.from_box((0, 0, 0, 0), size)
+        points = np.concatenate(parts)
+        origin = np.clip(np.floor(points.min(0)), 0, size[::-1]).astype(int)
+        width, height = np.clip(np.ceil(points.max(0)), 0, size[::-1]).astype(int) - origin
+        if not (width and height):
+            return cls.from_box((0, 0, 0, 0), size)
+        local = [(part - origin).ravel().tolist() for part in parts]
+        rle = coco_mask.merge(coco_mask.frPyObjects(local, height, width))
+        return cls.tight(int(origin[0]), int(origin[1]), coco_mask.decode(rle).astype(bool))
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        height, width = self.bitmap.shape
+        return self.x, self.y, self.x + width, self.y + height
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Where the bitmap lies in an image-sized array."""
+        x0, y0, x1, y1 = self.box
+        return slice(y0, y1), slice(x0, x1)
+
+    @property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.bitmap))
+
+    def warped(self, homography: Array, size: Size) -> Mask:
+        corners = project(homography, box_corners(np.array(self.box, float)))
+        x0, y0 = np.maximum(np.floor(corners.min(0)), 0).astype(int).tolist()
+        x1, y1 = np.minimum(np.ceil(corners.max(0)), size[::-1]).astype(int).tolist()
+        if x1 <= x0 or y1 <= y0:
+            return Mask.from_box((0, 0, 0, 0), size)
+        local = translation(-x0, -y0) @ homography @ translation(self.x, self.y)
+        coverage = warp(self.bitmap * np.uint8(255), local, Size(y1 - y0, x1 - x0))
+        return Mask.tight(x0, y0, coverage > 127)
+
+    def rle(self, size: Size) -> dict[str, Any]:
+        """COCO's compressed run lengths, without ever building an image-sized array."""
+        height, width = self.bitmap.shape
+        columns = np.zeros((width, height + 2), bool)
+        columns[:, 1:-1] = self.bitmap.T
+        column, row = np.divmod(np.flatnonzero(columns[:, 1:] != columns[:, :-1]), height + 1)
+        edges = (column + self.x) * size.height + row + self.y
+        if height == size.height:  # a run that goes on in the next column has no edge
+            values, counts = np.unique(edges, return_counts=True)
+            edges = values[counts == 1]
+        total = size.height * size.width
+        runs = np.diff(np.concatenate([[0], edges[edges < total], [total]]))
+        rle = coco_mask.frPyObjects({"size": list(size), "counts": runs.tolist()}, *size)
+        return {"size": list(size), "counts": rle["counts"].decode()}
+
+
+@dataclass(frozen=True, eq=False)
+class Instances:
+    """N objects, whose fields are always indexed together."""
+
+    boxes: Array  # (N, 4) x0, y0, x1, y1
+    labels: Array  # (N,) class names
+    scores: Array  # (N,) 1 for true objects
+    masks: Sequence[Mask]
+
+    @classmethod
+    def from_masks(cls, masks: Sequence[Mask], labels: Sequence[str] | Array) -> Instances:
+        """True objects, boxed by their masks. Empty masks are left out."""
+        boxes = np.array([mask.box for mask in masks], np.float32).reshape(-1, 4)
+        everything = cls(boxes, np.array(labels, str), np.ones(len(masks), np.float32), masks)
+        return everything.visible()
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Instances]) -> Instances:
+        return cls(
+            np.concatenate([part.boxes for part in parts]),
+            np.concatenate([part.labels for part in parts]),
+            np.concatenate([part.scores for part in parts]),
+            [mask for part in parts for mask in part.masks],
+        )
+
+    def __len__(self) -> int:
+        return len(self.masks)
+
+    def __getitem__(self, keep: Array | slice) -> Instances:
+        rows = np.arange(len(self))[keep]
+        masks = [self.masks[row] for row in rows]
+        return Instances(self.boxes[rows], self.labels[rows], self.scores[rows], masks)
+
+    def named(self, *names: str) -> Instances:
+        return self[np.isin(self.labels, names)]
+
+    def visible(self) -> Instances:
+        return self[np.array([mask.bitmap.size > 0 for mask in self.masks], bool)]
+
+    def union(self, size: Size) -> Array:
+        covered = np.zeros(size, bool)
+        for mask in self.masks:
+            covered[mask.slices] |= mask.bitmap
+        return covered
+
+    def warped(self, homography: Array, size: Size) -> Instances:
+        """The objects in another view. Boxes come from the warped masks."""
+        inverse = np.linalg.inv(homography)
+        view = project(inverse, box_corners(np.array([0, 0, size.width, size.height], float)))
+        near = self[((self.boxes[:, 2:] > view.min(0)) & (self.boxes[:, :2] < view.max(0))).all(1)]
+        masks = [mask.warped(homography, size) for mask in near.masks]
+        boxes = np.array([mask.box for mask in masks], np.float32).reshape(-1, 4)
+        return replace(near, boxes=boxes, masks=masks).visible()
+
+
+@dataclass(frozen=True, eq=False)
+class ClassMap:
+    """A class for each pixel."""
+
+    ids: Array  # (H, W) uint8: indices into `names`, or VOID
+    names: tuple[str, ...]
+
+    def where(self, *names: str) -> Array:
+        table = np.zeros(256, np.uint8)
+        table[: len(self.names)] = [name in names for name in self.names]
+        return cv2.LUT(self.ids, table).view(bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A labelled photo, as every reader yields it."""
+
+    name: str
+    dataset: str
+    image: Array  # (H, W, 3) uint8 RGB, upright
+    instances: Instances
+    class_map: ClassMap
+    labelled: frozenset[str]  # the classes that this data set labels; others are ignored
+
+    @property
+    def size(self) -> Size:
+        return Size(*self.image.shape[:2])
+
+    def warped(self, homography: Array, size: Size) -> Sample:
+        """Another view of the photo. What lies outside the photo is grey and void."""
+        ids = warp(self.class_map.ids, homography, size, VOID, nearest=True)
+        return replace(
+            self,
+            image=warp(self.image, homography, size, 114),
+            instances=self.instances.warped(homography, size),
+            class_map=replace(self.class_map, ids=ids),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """What a model finds, in the photo's pixels. A part that it does not predict is None."""
+
+    instances: Instances | None = None
+    class_map: ClassMap | None = None
