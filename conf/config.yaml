@@ -1,0 +1,52 @@
+defaults:
+  - _self_
+  - model: deepwindows
+  - size: small
+  - recipe: ${model}/${size}
+  - data: synthetic
+  - optional tuning: ${size}_${data}
+  - logger: csv
+  - experiment: null
+
+split: paper
+seed: 0
+resume: null # a run's folder
+init_from: null # a weights file, a run's folder, or shipped
+pretrained: true # start from ImageNet weights, where the encoder has any
+workers: null # loader processes: none on a CPU, up to 8 for each GPU
+
+trainer:
+  max_steps: null # with neither limit, a run takes schedule.steps
+  max_time: null # DD:HH:MM:SS
+  accelerator: auto
+  devices: 1
+  num_nodes: 1
+  strategy: auto
+  precision: auto # mixed on a GPU, 32 bits on a CPU
+  gradient_clip_val: null
+  val_check_interval: 2500 # steps; val is also scored at the end
+  limit_val_batches: null # a batch is one photo
+  limit_test_batches: null
+  log_every_n_steps: 10
+  checkpoint_seconds: 60
+
+hydra:
+  run:
+    dir: runs/${now:%Y-%m-%d_%H-%M-%S}_${hydra:runtime.choices.model}_${hydra:runtime.choices.data}
+  sweep:
+    dir: runs/${now:%Y-%m-%d_%H-%M-%S}_sweep
+  # Hydra would write into a folder before we can see whether it holds a run.
+  output_subdir: null
+  job_logging:
+    formatters:
+      simple:
+        format: "%(message)s"
+    handlers:
+      file:
+        delay: true
+    root:
+      level: WARNING
+      handlers: [console]
+    loggers:
+      facade:
+        level: INFO

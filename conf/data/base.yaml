@@ -1,0 +1,7 @@
+sets: ???
+classes: [window] # found as objects
+regions: [other, facade, window, door] # in the class map
+root: null # by default, FACADE_DATA
+skip_missing: false
+crop_folds: false
+limit: null # use only so many photos of each part

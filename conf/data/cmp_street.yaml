@@ -1,0 +1,5 @@
+defaults: [base, _self_]
+
+sets: [cmp, street]
+classes: [window, door, balcony, shop]
+regions: [other, facade, window, door, balcony, shop]

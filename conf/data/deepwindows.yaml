@@ -1,0 +1,4 @@
+defaults: [base, _self_]
+
+sets: [deepwindows]
+regions: [other, window]

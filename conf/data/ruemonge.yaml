@@ -1,0 +1,4 @@
+defaults: [base, _self_]
+
+sets: [ruemonge]
+regions: [window, facade, balcony, door, roof, sky, shop]

@@ -1,0 +1,3 @@
+name: wandb
+project: facade
+offline: false # also offline when no API key is found

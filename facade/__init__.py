@@ -1,0 +1,1 @@
+"""Find windows and other elements in photos of buildings."""

@@ -1,0 +1,67 @@
+"""The Lightning DataModule."""
+
+import itertools
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from pytorch_lightning import LightningDataModule
+from torch.utils.data import DataLoader, DistributedSampler
+
+from facade.batches import collate
+from facade.data.readers.record import Record
+from facade.data.streams import TrainingStream, WholePhotos
+from facade.structures import Sample
+
+
+class Facades(LightningDataModule):
+    def __init__(
+        self,
+        stream: TrainingStream,
+        val: list[Record],
+        classes: Sequence[str],
+        batch_size: int,
+        workers: int | None,
+    ) -> None:
+        super().__init__()
+        self.stream, self.val, self.classes = stream, val, classes
+        self.batch_size, self.workers = batch_size, workers
+
+    def _worker_count(self) -> int:
+        assert self.trainer
+        if self.workers is not None:
+            return self.workers
+        if self.trainer.strategy.root_device.type == "cpu":
+            return 0  # the cores are busy with the network
+        return min(8, (os.cpu_count() or 1) // self.trainer.num_devices)
+
+    def train_dataloader(self) -> DataLoader[Sample]:
+        """An endless stream, which a resumed run joins where it left."""
+        assert self.trainer
+        processes, workers = self.trainer.world_size, self._worker_count()
+        drawn = self.trainer.global_step * self.batch_size * processes
+        return DataLoader(
+            replace(self.stream, cache_bytes=self.stream.cache_bytes // max(workers, 1)),
+            self.batch_size,
+            sampler=_Draws(drawn + self.trainer.global_rank, processes),
+            num_workers=workers,
+            collate_fn=partial(collate, classes=self.classes),
+            pin_memory=self.trainer.strategy.root_device.type == "cuda",
+        )
+
+    def val_dataloader(self) -> DataLoader[Sample]:
+        assert self.trainer
+        photos = WholePhotos(self.val)
+        share: DistributedSampler[int] = DistributedSampler(
+            photos, self.trainer.world_size, self.trainer.global_rank, shuffle=False
+        )
+        return DataLoader(photos, sampler=share, num_workers=self._worker_count(), collate_fn=list)
+
+
+class _Draws:
+    def __init__(self, first: int, step: int) -> None:
+        self.first, self.step = first, step
+
+    def __iter__(self) -> "itertools.count[int]":
+        return itertools.count(self.first, self.step)

@@ -1,0 +1,109 @@
+"""COCO's average precision, with and without its cap of 100 detections a photo."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from faster_coco_eval import COCO, COCOeval_faster
+from pycocotools import mask as coco_mask
+
+from facade.structures import Array, Instances, Size
+
+Annotation = dict[str, Any]
+IOU_TYPES = {"box": "bbox", "mask": "segm"}
+
+
+@dataclass(frozen=True)
+class Objects:
+    """One photo's true and found objects, run-length coded."""
+
+    size: Size
+    truth: list[Annotation]
+    found: list[Annotation]
+
+
+def annotations(instances: Instances, size: Size) -> list[Annotation]:
+    return [
+        {
+            "label": str(label),
+            "bbox": [x0, y0, x1 - x0, y1 - y0],
+            "area": mask.area,
+            "score": float(score),
+            "segmentation": mask.rle(size),
+        }
+        for (x0, y0, x1, y1), label, score, mask in zip(
+            instances.boxes.tolist(), instances.labels, instances.scores, instances.masks, strict=True
+        )
+    ]
+
+
+def average_precision(
+    photos: Sequence[Objects], classes: Sequence[str], kind: str
+) -> dict[str, float]:
+    """AP of boxes or of masks. A figure that has no true object to go on is left out."""
+    truth = _as_coco(photos, [photo.truth for photo in photos], classes, box_areas=False)
+    found = _as_coco(photos, [photo.found for photo in photos], classes, box_areas=kind == "box")
+    evaluation = COCOeval_faster(truth, found, IOU_TYPES[kind], print_function=lambda *_: None)
+    evaluation.params.maxDets = [100, max(101, *(len(photo.found) for photo in photos))]
+    evaluation.evaluate()
+    evaluation.accumulate()
+    capped, whole = np.moveaxis(evaluation.eval["precision"], -1, 0)  # (IoU, recall, class, area)
+
+    cells: dict[str, Array] = {}
+    for suffix, precision in (("", whole), ("_100", capped)):
+        cells[f"ap_{kind}{suffix}"] = precision[..., 0]
+        cells[f"ap50_{kind}{suffix}"] = precision[0, ..., 0]
+        cells[f"ap75_{kind}{suffix}"] = precision[5, ..., 0]
+        for area, letter in enumerate("sml", start=1):
+            cells[f"ap{letter}_{kind}{suffix}"] = precision[..., area]
+    for index, name in enumerate(classes):
+        cells[f"{name}/ap_{kind}"] = whole[:, :, index, 0]
+        cells[f"{name}/ap50_{kind}"] = whole[0, :, index, 0]
+    return {key: float(cell[cell >= 0].mean()) for key, cell in cells.items() if (cell >= 0).any()}
+
+
+def _as_coco(
+    photos: Sequence[Objects], objects: list[list[Annotation]], classes: Sequence[str], box_areas: bool
+) -> COCO:
+    # Ids count from 1: COCO's matching takes an id of 0 for "no match".
+    rows = [
+        item
+        | {"image_id": photo, "category_id": classes.index(item["label"]) + 1, "iscrowd": 0}
+        | ({"area": item["bbox"][2] * item["bbox"][3]} if box_areas else {})
+        for photo, items in enumerate(objects, start=1)
+        for item in items
+    ]
+    return COCO(
+        {
+            "images": [{"id": n} | photo.size._asdict() for n, photo in enumerate(photos, start=1)],
+            "categories": [{"id": n, "name": name} for n, name in enumerate(classes, start=1)],
+            "annotations": [row | {"id": n} for n, row in enumerate(rows, start=1)],
+        }
+    )
+
+
+def matches(photo: Objects) -> Array:
+    """For each found object, the true one that its mask overlaps by half or more, or -1."""
+    matched = np.full(len(photo.found), -1)
+    if not (photo.found and photo.truth):
+        return matched
+    found, truth = ([item["segmentation"] for item in side] for side in (photo.found, photo.truth))
+    overlaps = coco_mask.iou(found, truth, [0] * len(truth))
+    overlaps *= np.array([[f["label"]] for f in photo.found]) == [t["label"] for t in photo.truth]
+    for index in np.argsort([-item["score"] for item in photo.found], kind="stable"):
+        if overlaps[index].max() >= 0.5:
+            matched[index] = overlaps[index].argmax()
+            overlaps[:, matched[index]] = 0
+    return matched
+
+
+def best_threshold(photos: Sequence[Objects]) -> float | None:
+    """The score from which detections give the best F1, if any detection is right."""
+    scores = np.array([item["score"] for photo in photos for item in photo.found])
+    order = np.argsort(-scores)
+    right = np.cumsum(np.concatenate([matches(photo) >= 0 for photo in photos])[order])
+    if not right.any():
+        return None
+    f1 = 2 * right / (np.arange(1, len(right) + 1) + sum(len(photo.truth) for photo in photos))
+    return float(scores[order[f1.argmax()]])

@@ -1,0 +1,90 @@
+"""The one evaluator: compare each photo with its prediction, then sum up the comparisons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from facade.classes import OTHER, regrouped
+from facade.evaluation.average_precision import Objects, annotations, average_precision
+from facade.evaluation.pixels import confusion, pixel_scores
+from facade.structures import VOID, Array, ClassMap, Instances, Prediction, Sample, Size
+
+CONFIDENT = 0.5  # the paper's threshold for turning instances into pixels
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """All that the scores need of one photo. Small enough to keep, and to send between processes."""
+
+    dataset: str
+    name: str
+    objects: Objects | None
+    regions: tuple[str, ...]
+    confusion: Array
+    window_pixels: tuple[int, int]  # right as window or not window, and labelled at all
+
+
+def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> Comparison:
+    """`classes` are the objects to score. What the photo's data set leaves unlabelled is not."""
+    size, labelled = sample.size, sample.class_map.ids != VOID
+    found, class_map, objects = prediction.instances, prediction.class_map, None
+    if found is not None:
+        found = found.named(*sample.labelled.intersection(classes))
+        confident = found[found.scores > CONFIDENT]
+        windows = confident.named("window").union(size)
+        class_map = class_map or _painted(confident, classes, size)
+        judged = [2 * np.count_nonzero(labelled[m.slices] & m.bitmap) >= m.area for m in found.masks]
+        truth = annotations(sample.instances.named(*classes), size)
+        objects = Objects(size, truth, annotations(found[np.array(judged, bool)], size))
+    assert class_map is not None
+    if found is None:
+        windows = class_map.where("window")
+
+    right = (windows == sample.instances.named("window").union(size)) & labelled
+    regions = sample.class_map.names if prediction.class_map else class_map.names
+    maps = (regrouped(m, regions, only=sample.labelled) for m in (sample.class_map, class_map))
+    counts = int(np.count_nonzero(right)), int(np.count_nonzero(labelled))
+    has_windows = "window" in sample.labelled.intersection(classes)
+    return Comparison(
+        sample.dataset, sample.name, objects, regions, confusion(*maps), counts if has_windows else (0, 0)
+    )
+
+
+def _painted(instances: Instances, classes: Sequence[str], size: Size) -> ClassMap:
+    """A class map for a model that has none."""
+    names = (OTHER, *classes)
+    ids = np.zeros(size, np.uint8)
+    for index in np.argsort(instances.scores):
+        mask = instances.masks[index]
+        ids[mask.slices][mask.bitmap] = names.index(instances.labels[index])
+    return ClassMap(ids, names)
+
+
+def summarise(comparisons: Sequence[Comparison], classes: Sequence[str]) -> dict[str, float]:
+    """Flat scores in fractions: `ap_mask`, `window/f1`, `cmp/pixel_accuracy` and their kin."""
+    photos = sorted(comparisons, key=lambda photo: (photo.dataset, photo.name))  # order breaks ties
+    scores = _scores(photos, classes, ("box", "mask"))
+    datasets = sorted({photo.dataset for photo in photos})
+    for dataset in datasets:
+        own = [photo for photo in photos if photo.dataset == dataset]
+        part = _scores(own, classes, ("mask",)) if len(datasets) > 1 else scores
+        scores = scores | {
+            f"{dataset}/{key}": value
+            for key, value in part.items()
+            if key.endswith(("ap_mask", "ap50_mask")) or key in ("pixel_accuracy", "f1", "miou")
+        }
+    return scores
+
+
+def _scores(
+    photos: Sequence[Comparison], classes: Sequence[str], kinds: Sequence[str]
+) -> dict[str, float]:
+    scores = pixel_scores([photo.confusion for photo in photos], photos[0].regions)
+    right, total = np.sum([photo.window_pixels for photo in photos], axis=0)
+    if total:
+        scores["pixel_accuracy"] = float(right / total)
+    if objects := [photo.objects for photo in photos if photo.objects]:
+        for kind in kinds:
+            scores |= average_precision(objects, classes, kind)
+    return scores

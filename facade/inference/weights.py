@@ -1,0 +1,98 @@
+"""Weights files: safetensors whose metadata says how to build and feed the network."""
+
+import json
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+
+from facade.errors import FacadeError
+from facade.files import replacing
+from facade.images import Resizing
+from facade.models.network import Network
+from facade.structures import Array, Prediction, Size
+
+FORMAT_VERSION = 1
+FILE_NAME = "model.safetensors"
+SHIPPED = Path(__file__).with_name("shipped.safetensors")
+
+# A file picks from this table; it can never name code of its own.
+ARCHITECTURES = {"mask_rcnn": "DeepWindows", "patch_convnet": "PatchConvNet", "dense": "Dense"}
+
+
+@dataclass(frozen=True)
+class Description:
+    architecture: str
+    options: dict[str, Any]  # the network's own arguments
+    classes: list[str]
+    regions: list[str]
+    resizing: Resizing
+    data: dict[str, Any]  # the data config that it was trained with, less any path
+    split: str
+    min_score: float = 0.5  # the threshold with the best F1 on val, where there was a val
+
+    def build(self, pretrained: bool = False) -> Network:
+        module = import_module(f"facade.models.{self.architecture}")
+        network = getattr(module, ARCHITECTURES[self.architecture])
+        built = network(self.classes, self.regions, pretrained, **self.options)
+        return built.to(memory_format=torch.channels_last)
+
+    def to_json(self) -> str:
+        return json.dumps({"format_version": FORMAT_VERSION} | asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str, source: Path) -> "Description":
+        fields = json.loads(text)
+        if (version := fields.pop("format_version")) > FORMAT_VERSION:
+            raise FacadeError(
+                f"{source} is in weights format {version}, and this version of facade reads up "
+                f"to {FORMAT_VERSION}; upgrade facade"
+            )
+        if fields["architecture"] not in ARCHITECTURES:
+            raise FacadeError(f"{source}: unknown architecture {fields['architecture']}")
+        return cls(**fields | {"resizing": Resizing(**fields["resizing"])})
+
+
+@dataclass(frozen=True)
+class Model:
+    """A network with its description."""
+
+    network: Network
+    description: Description
+
+    @torch.inference_mode()
+    def predict(self, photo: Array) -> Prediction:
+        return self.network.predict(photo, self.description.resizing.scale(Size(*photo.shape[:2])))
+
+
+def save_weights(model: Model, path: Path) -> None:
+    tensors = {name: value.contiguous() for name, value in model.network.state_dict().items()}
+    with replacing(path) as partial:
+        partial.write_bytes(save(tensors, {"facade": model.description.to_json()}))
+
+
+def weights_path(weights: str | Path) -> Path:
+    """A weights file, given as itself, as its run's folder or as `shipped`."""
+    path = SHIPPED if str(weights) == "shipped" else Path(weights).expanduser()
+    path = path / FILE_NAME if path.is_dir() else path
+    if not path.is_file():
+        raise FacadeError(f"{path}: no such weights file")
+    return path
+
+
+def load_weights(weights: str | Path) -> Model:
+    path = weights_path(weights)
+    try:
+        with safe_open(path, "pt") as file:
+            description = Description.from_json(file.metadata()["facade"], path)
+            network = description.build()
+            network.load_state_dict({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
+    except (SafetensorError, OSError) as error:
+        raise FacadeError(f"{path}: cut short, or not a safetensors file ({error})") from error
+    except (KeyError, TypeError, ValueError, RuntimeError) as error:
+        raise FacadeError(f"{path}: not weights that facade wrote") from error
+    return Model(network.eval(), description)

@@ -1,0 +1,119 @@
+"""From the dense model's maps to objects.
+
+C classes, h x w cells, N objects, G points sampled in a box.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torchvision.ops import batched_nms, box_iou
+
+from facade.models.network import MIN_SCORE
+from facade.structures import Array, Instances, Mask, Size
+
+CELL = 4  # pixels of the network's input
+T = dict(nms=0.4, vote=0.6, power=1.0, mask=-0.5, claim=0.15, rescore=0.0, near=0.15)
+
+
+def cell_boxes(sides: Tensor, row: Tensor, column: Tensor) -> Tensor:
+    """(..., 4) boxes from the (..., 4) log distances of the cells at `row`, `column`."""
+    centres = (torch.stack([column, row], -1) + 0.5) * CELL
+    distances = sides.clamp(max=8).exp()
+    return torch.cat([centres - distances[..., :2], centres + distances[..., 2:]], -1)
+
+
+def paired_iou(a: Tensor, b: Tensor) -> Tensor:
+    """The overlap of (..., 4) boxes, pair by pair."""
+    corner, far_corner = a[..., :2].maximum(b[..., :2]), a[..., 2:].minimum(b[..., 2:])
+    shared = (far_corner - corner).clamp(min=0).prod(-1)
+    areas = (a[..., 2:] - a[..., :2]).prod(-1) + (b[..., 2:] - b[..., :2]).prod(-1)
+    return shared / (areas - shared).clamp(min=1e-6)
+
+
+def find_objects(
+    scores: Tensor, sides: Tensor, masks: Tensor, classes: Sequence[str], photo: Size
+) -> Instances:
+    """One photo's (C, h, w) scores, (4 C, h, w) sides and (C, 2 h, 2 w) masks as objects."""
+    scores, sides = scores.sigmoid(), sides.unflatten(0, (-1, 4)).permute(0, 2, 3, 1)
+    peaks = (scores > MIN_SCORE) & (scores == F.max_pool2d(scores, 3, 1, 1))
+    cells = labels, row, column = torch.nonzero(peaks, as_tuple=True)
+    boxes, confidence = cell_boxes(sides[cells], row, column), scores[cells]
+    keep = batched_nms(boxes, confidence, labels, T["nms"])
+    labels, confidence = labels[keep], confidence[keep]
+    boxes, support = _voted(boxes[keep], labels, sides)
+    confidence = confidence * support ** T["rescore"]
+
+    height, width = scores.shape[1:]
+    to_photo = np.array([photo.width / width, photo.height / height] * 2, np.float32) / CELL
+    placed = np.clip(boxes.numpy() * to_photo, 0, photo[::-1] * 2).astype(np.float32)
+    logits = masks.contiguous().numpy()
+    foreign = _foreign_cells(boxes, labels, confidence, sides)
+    found = [
+        _cut(logits[label], box, photo, foreign.get(number))
+        for number, (label, box) in enumerate(zip(labels.tolist(), placed, strict=True))
+    ]
+    return Instances(placed, np.array(classes)[labels.numpy()], confidence.numpy(), found).visible()
+
+
+def _voted(boxes: Tensor, labels: Tensor, sides: Tensor) -> tuple[Tensor, Tensor]:
+    """Average the boxes of the cells that agree. Cells near a side know that side best."""
+    steps = torch.linspace(0.07, 0.93, 7)
+    grid = torch.cartesian_prod(steps, steps)  # (G, 2)
+    points = torch.lerp(boxes[:, None, :2], boxes[:, None, 2:], grid) / CELL
+    column = points[..., 0].long().clamp(0, sides.shape[2] - 1)
+    row = points[..., 1].long().clamp(0, sides.shape[1] - 1)
+    votes = cell_boxes(sides[labels[:, None], row, column], row, column)  # (N, G, 4)
+    agreement = paired_iou(votes, boxes[:, None])
+    nearness = (torch.cat([grid, 1 - grid], 1) + T["near"]) ** -T["power"]
+    weights = (agreement - T["vote"]).clamp(min=0)[..., None] * nearness
+    voted = ((votes * weights).sum(1) + 1e-3 * boxes) / (weights.sum(1) + 1e-3)
+    return voted, paired_iou(votes, voted[:, None]).mean(1)
+
+
+def _foreign_cells(
+    boxes: Tensor, labels: Tensor, scores: Tensor, sides: Tensor
+) -> dict[int, tuple[slice, slice, Array]]:
+    """For each box that overlaps another of its class, the cells that the other has won."""
+    crowded = ((box_iou(boxes, boxes) > 0.02) & (labels[:, None] == labels)).sum(1) > 1
+    if not crowded.any():
+        return {}
+    height, width = sides.shape[1:3]
+    row, column = torch.meshgrid(torch.arange(height), torch.arange(width), indexing="ij")
+    strongest = torch.zeros(sides.shape[:3])
+    claims = {}
+    for number in crowded.nonzero()[:, 0].tolist():
+        x0, y0, x1, y1 = (boxes[number] / CELL).clamp(min=0).long().tolist()
+        area = slice(y0, y1 + 1), slice(x0, x1 + 1)
+        label = int(labels[number])
+        own = cell_boxes(sides[label][area], row[area], column[area])
+        claim = scores[number] * paired_iou(own, boxes[number])
+        strongest[label][area].clamp_(min=claim)
+        claims[number] = label, area, claim
+    return {
+        number: (*area, (strongest[label][area] > claim + T["claim"]).numpy())
+        for number, (label, area, claim) in claims.items()
+    }
+
+
+def _cut(logits: Array, box: Array, photo: Size, foreign: tuple[slice, slice, Array] | None) -> Mask:
+    """The pixels inside a box where the (2 h, 2 w) logits of its class say so."""
+    x0, y0, x1, y1 = np.rint(box).astype(int).tolist()
+    if x1 <= x0 or y1 <= y0:
+        return Mask.from_box((0, 0, 0, 0), photo)
+    step_y, step_x = np.divide(logits.shape, photo)
+
+    def sampled(values: Array, stride: int, left: int, top: int) -> Array:
+        x, y = step_x / stride, step_y / stride
+        to_map = [[x, 0, (x0 + 0.5) * x - 0.5 - left], [0, y, (y0 + 0.5) * y - 0.5 - top]]
+        flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+        return cv2.warpAffine(values, np.array(to_map), (x1 - x0, y1 - y0), None, flags, border)
+
+    bitmap = sampled(logits, 1, 0, 0) > T["mask"]
+    if foreign and foreign[2].any():
+        rows, columns, lost = foreign
+        bitmap &= sampled(lost.astype(np.float32), 2, columns.start, rows.start) < 0.5
+    return Mask.tight(x0, y0, bitmap)

@@ -1,0 +1,20 @@
+"""What `auto` means for the trainer's precision and strategy."""
+
+from typing import Any
+
+import torch
+from lightning_fabric.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
+
+
+def hardware_options(options: dict[str, Any]) -> dict[str, Any]:
+    chosen = {}
+    if options["precision"] == "auto":
+        chosen["precision"] = "32-true"
+        if options["accelerator"] in ("auto", "gpu", "cuda") and torch.cuda.is_available():
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+            chosen["precision"] = "bf16-mixed" if native else "16-mixed"
+    if options["strategy"] in ("auto", "ddp") and (options["devices"], options["num_nodes"]) != (1, 1):
+        # Left to start its own processes, `ddp` runs the command line, and so a whole sweep, again.
+        launched = SLURMEnvironment.detect() or TorchElasticEnvironment.detect()
+        chosen["strategy"] = "ddp" if launched or options["num_nodes"] > 1 else "ddp_spawn"
+    return chosen

@@ -1,0 +1,47 @@
+"""The optimiser, and its learning rate as a function of the budget spent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import nn
+
+from facade.errors import FacadeError
+from facade.training.muon import Muon
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The keys under `schedule`. Points in time are fractions of the run."""
+
+    steps: int  # the run's length, unless trainer.max_steps or trainer.max_time sets one
+    batch_size: int  # on each device
+    optimizer: str
+    lr: float
+    weight_decay: float
+    warmup: float
+    backbone_lr: float = 1.0  # as a share of lr
+    drops: Sequence[float] | None = None  # where lr falls to a tenth; None decays it linearly
+
+    def __post_init__(self) -> None:
+        if self.optimizer not in ("sgd", "adamw", "muon"):
+            raise FacadeError(f"schedule.optimizer={self.optimizer} is not sgd, adamw or muon")
+
+    def factor(self, progress: float) -> float:
+        warm = min(0.001 + 0.999 * progress / self.warmup, 1) if self.warmup else 1
+        if self.drops is None:
+            return warm * (1 - progress)
+        return warm * 0.1 ** sum(progress >= drop for drop in self.drops)
+
+    def create_optimizer(self, network: nn.Module) -> torch.optim.Optimizer:
+        learning = [(n, p) for n, p in network.named_parameters() if p.requires_grad]
+        groups = [
+            {"params": [p for n, p in learning if n.startswith("backbone.") == inside]}
+            | dict.fromkeys(("lr", "peak_lr"), self.lr * (self.backbone_lr if inside else 1))
+            for inside in (False, True)
+        ]
+        if self.optimizer == "sgd":
+            return torch.optim.SGD(groups, momentum=0.9, weight_decay=self.weight_decay)
+        if self.optimizer == "muon":
+            return Muon(groups, weight_decay=self.weight_decay)
+        return torch.optim.AdamW(groups, weight_decay=self.weight_decay, fused=True)

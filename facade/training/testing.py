@@ -1,0 +1,39 @@
+"""Scoring saved weights: at the end of a run, and again with `facade evaluate`."""
+
+from pathlib import Path
+
+from PIL import Image
+from rich.progress import track
+
+from facade.data.readers.record import Record
+from facade.evaluation.scores import compare, summarise
+from facade.evaluation.tables import print_scores
+from facade.inference.weights import Model
+from facade.viz.overlay import truth_beside_prediction
+
+PICTURES = 8
+
+
+def score(
+    model: Model, records: list[Record], classes: list[str], part: str, pictures: Path | None = None
+) -> dict[str, float]:
+    """Print and return the scores, and draw a few photos spread over the data sets."""
+    comparisons = []
+    for index, record in enumerate(track(records, f"Scoring {part}", transient=True)):
+        sample = record.load()
+        prediction = model.predict(sample.image)
+        comparisons.append(compare(sample, prediction, classes))
+        if pictures and index % -(-len(records) // PICTURES) == 0:
+            pictures.mkdir(exist_ok=True)
+            picture = truth_beside_prediction(sample, prediction, model.description.min_score)
+            Image.fromarray(picture).save(pictures / f"{sample.name}.jpg", quality=90)
+    scores = summarise(comparisons, classes)
+    print_scores(scores, part, classes, sorted({photo.dataset for photo in comparisons}))
+    return {f"{part}/{key}": value for key, value in scores.items()}
+
+
+def limited(records: list[Record], limit: float | None) -> list[Record]:
+    """As Lightning reads a limit: a whole number counts photos, and a float is a share."""
+    if isinstance(limit, float):
+        limit = max(int(limit * len(records)), limit > 0)
+    return records[:limit]
