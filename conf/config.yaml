@@ -43,7 +43,7 @@ hydra:
         format: "%(message)s"
     handlers:
       file:
-        delay: true
+        delay: true # and, as no logger uses it, never opened
     root:
       level: WARNING
       handlers: [console]

@@ -37,7 +37,9 @@ def collate(samples: Sequence[Sample], classes: Sequence[str]) -> Batch:
         class_maps[index, : sample.size.height, : sample.size.width] = sample.class_map.ids
         masks = sample.instances.masks
         for number in np.argsort([-mask.bitmap.size for mask in masks]):  # small ones on top
-            owners[index, labels[index][number]][masks[number].slices][masks[number].bitmap] = number
+            owners[index, labels[index][number]][masks[number].slices][masks[number].bitmap] = (
+                number
+            )
     regions = samples[0].class_map.names
     return Batch(
         images=torch.from_numpy(images).permute(0, 3, 1, 2),

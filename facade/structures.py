@@ -113,7 +113,9 @@ class Mask:
         # Contours run through pixel centres; at four times the size those lie on our edges.
         fine = cv2.resize(self.bitmap.view(np.uint8), None, None, 4, 4, cv2.INTER_NEAREST)
         contours, _ = cv2.findContours(fine, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        corners = [np.rint((part[:, 0] + 0.5) / 4) + np.array([self.x, self.y]) for part in contours]
+        corners = [
+            np.rint((part[:, 0] + 0.5) / 4) + np.array([self.x, self.y]) for part in contours
+        ]
         return [part[(part != np.roll(part, 1, axis=0)).any(1)] for part in corners]
 
     def rle(self, size: Size) -> dict[str, Any]:

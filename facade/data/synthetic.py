@@ -93,7 +93,9 @@ class _Canvas:
                 if row == rows - 1 and column == door:
                     self.add("door", shape(left, top, right, 1), rng.uniform(0.6, 1.3) * _WOOD)
                 elif rng.random() < 0.95:
-                    self.add("window", shape(left, top, right, bottom), glass + rng.uniform(-15, 30))
+                    self.add(
+                        "window", shape(left, top, right, bottom), glass + rng.uniform(-15, 30)
+                    )
                     self.paint(_rectangle(centre - 0.002, top, centre + 0.002, bottom), wall)
                     if balconies:
                         self.balcony(left - 0.012, bottom, right + 0.012, floor, wall)

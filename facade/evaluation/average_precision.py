@@ -33,7 +33,11 @@ def annotations(instances: Instances, size: Size) -> list[Annotation]:
             "segmentation": mask.rle(size),
         }
         for (x0, y0, x1, y1), label, score, mask in zip(
-            instances.boxes.tolist(), instances.labels, instances.scores, instances.masks, strict=True
+            instances.boxes.tolist(),
+            instances.labels,
+            instances.scores,
+            instances.masks,
+            strict=True,
         )
     ]
 
@@ -64,7 +68,10 @@ def average_precision(
 
 
 def _as_coco(
-    photos: Sequence[Objects], objects: list[list[Annotation]], classes: Sequence[str], box_areas: bool
+    photos: Sequence[Objects],
+    objects: list[list[Annotation]],
+    classes: Sequence[str],
+    box_areas: bool,
 ) -> COCO:
     # Ids count from 1: COCO's matching takes an id of 0 for "no match".
     rows = [

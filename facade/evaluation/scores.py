@@ -34,7 +34,9 @@ def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> C
         confident = found[found.scores > CONFIDENT]
         windows = confident.named("window").union(size)
         class_map = class_map or _painted(confident, classes, size)
-        judged = [2 * np.count_nonzero(labelled[m.slices] & m.bitmap) >= m.area for m in found.masks]
+        judged = [
+            2 * np.count_nonzero(labelled[m.slices] & m.bitmap) >= m.area for m in found.masks
+        ]
         truth = annotations(sample.instances.named(*classes), size)
         objects = Objects(size, truth, annotations(found[np.array(judged, bool)], size))
     assert class_map is not None
@@ -43,11 +45,19 @@ def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> C
 
     right = (windows == sample.instances.named("window").union(size)) & labelled
     regions = sample.class_map.names if prediction.class_map else class_map.names
-    maps = (regrouped(m, regions, only=sample.labelled) for m in (sample.class_map, class_map))
+    true_map, found_map = (
+        regrouped(m, regions, only=sample.labelled) for m in (sample.class_map, class_map)
+    )
+    np.copyto(found_map.ids, class_map.ids, where=found_map.ids == VOID)  # no such class: wrong
     counts = int(np.count_nonzero(right)), int(np.count_nonzero(labelled))
     has_windows = "window" in sample.labelled.intersection(classes)
     return Comparison(
-        sample.dataset, sample.name, objects, regions, confusion(*maps), counts if has_windows else (0, 0)
+        sample.dataset,
+        sample.name,
+        objects,
+        regions,
+        confusion(true_map, found_map),
+        counts if has_windows else (0, 0),
     )
 
 

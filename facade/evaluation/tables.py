@@ -21,9 +21,13 @@ def print_scores(
         for suffix, note in (("", ""), ("_100", ", 100 a photo"))
     }
     if len(classes) > 1:
-        objects |= {f"mask, {c}": [f"{c}/{key}_mask" for key in AP_COLUMNS.values()] for c in classes}
+        objects |= {
+            f"mask, {c}": [f"{c}/{key}_mask" for key in AP_COLUMNS.values()] for c in classes
+        }
     regions = [key.removesuffix("/iou") for key in scores if key.endswith("/iou")]
-    pixels = {name: [f"{name}/{key}" for key in (*PIXEL_COLUMNS.values(), "iou")] for name in regions}
+    pixels = {
+        name: [f"{name}/{key}" for key in (*PIXEL_COLUMNS.values(), "iou")] for name in regions
+    }
     pixels["All"] = [*PIXEL_COLUMNS.values(), "miou"]
     keys = ["pixel_accuracy", "ap_mask", "f1", "miou"]
     sets = {name: [f"{name}/{key}" for key in keys] for name in datasets} | {"All": keys}
@@ -37,6 +41,8 @@ def print_scores(
         table = Table(f"{title} ({part}, %)", *columns, box=box.SIMPLE_HEAD)
         for name, row in rows.items():
             if any(key in scores for key in row):
-                table.add_row(Text(name), *(f"{100 * scores[k]:.1f}" if k in scores else "-" for k in row))
+                table.add_row(
+                    Text(name), *(f"{100 * scores[k]:.1f}" if k in scores else "-" for k in row)
+                )
         if table.row_count:
             console.print(table)

@@ -99,7 +99,9 @@ def _foreign_cells(
     }
 
 
-def _cut(logits: Array, box: Array, photo: Size, foreign: tuple[slice, slice, Array] | None) -> Mask:
+def _cut(
+    logits: Array, box: Array, photo: Size, foreign: tuple[slice, slice, Array] | None
+) -> Mask:
     """The pixels inside a box where the (2 h, 2 w) logits of its class say so."""
     x0, y0, x1, y1 = np.rint(box).astype(int).tolist()
     if x1 <= x0 or y1 <= y0:

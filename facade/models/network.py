@@ -8,9 +8,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from facade.batches import Batch
 from facade.images import resize
 from facade.structures import VOID, Array, ClassMap, Prediction, Size
-from facade.batches import Batch
 
 IMAGENET_MEAN, IMAGENET_STD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 MIN_SCORE = 0.05  # detections below this are never reported

@@ -1,35 +1,74 @@
-"""A run's config: checked, stored in its folder, and read back to resume."""
+"""A run's config: checked, stored in its folder, and read back."""
 
 from pathlib import Path
-from typing import Any, cast
+from typing import Annotated, Any, TypeVar
 
 from omegaconf import DictConfig, OmegaConf
+from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
+from facade.data.datasets import DataConfig
+from facade.data.transforms import Augmentation
 from facade.errors import FacadeError
 from facade.files import write_text
-
-Config = dict[str, Any]
+from facade.images import Resizing
+from facade.training.schedule import Schedule
 
 CONFIG, METRICS = "config.yaml", "metrics.json"
 
+# As Lightning reads a limit: a whole number counts photos, and a float is a share of them.
+Limit = Annotated[int, Field(ge=0, strict=True)] | Annotated[float, Field(ge=0, le=1)] | None
+Checked = TypeVar("Checked", bound=BaseModel)
 
-def resolved(cfg: DictConfig) -> Config:
-    return cast(Config, OmegaConf.to_container(cfg, resolve=True))
+
+class TrainerConfig(BaseModel, extra="allow"):
+    """The keys that we act on ourselves. Lightning's Trainer gets the others."""
+
+    max_steps: Annotated[int, Field(ge=-1)] | None
+    max_time: Any
+    limit_val_batches: Limit
+    limit_test_batches: Limit
+    checkpoint_seconds: float
 
 
-def claim_folder(folder: Path, config: Config, writes: bool) -> None:
+class RunConfig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
+    model: dict[str, Any]
+    size: str
+    resizing: Resizing
+    augment: Augmentation
+    schedule: Schedule
+    data: DataConfig
+    split: str
+    seed: Annotated[NonNegativeInt, Field(lt=2**32)]
+    resume: str | None
+    init_from: str | None
+    pretrained: bool
+    workers: NonNegativeInt | None
+    logger: dict[str, Any]
+    trainer: TrainerConfig
+
+
+def checked(schema: type[Checked], cfg: DictConfig) -> Checked:
+    try:
+        return schema.model_validate(OmegaConf.to_container(cfg, resolve=True))
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(str(part) for part in first["loc"][:2])
+        raise FacadeError(f"{key}={first['input']}: {first['msg']}") from error
+
+
+def claim_folder(folder: Path, cfg: DictConfig) -> None:
     """Store the config, unless that would write over another run."""
-    if not writes:
-        return
-    if (folder / CONFIG).exists() and not config["resume"]:
+    if (folder / CONFIG).exists() and not cfg.resume:
         raise FacadeError(
             f"{folder} already holds a run; continue it with resume={folder}, or choose "
             "another hydra.run.dir"
         )
-    write_text(folder / CONFIG, OmegaConf.to_yaml(config | {"resume": None}))
+    stored = OmegaConf.merge(cfg, {"resume": None})
+    write_text(folder / CONFIG, OmegaConf.to_yaml(stored, resolve=True))
 
 
 def stored_config(folder: Path) -> DictConfig:
-    if not (folder / CONFIG).is_file():
+    stored = OmegaConf.load(folder / CONFIG) if (folder / CONFIG).is_file() else None
+    if not isinstance(stored, DictConfig):
         raise FacadeError(f"resume={folder} is not a run's folder: it has no {CONFIG}")
-    return cast(DictConfig, OmegaConf.load(folder / CONFIG))
+    return stored

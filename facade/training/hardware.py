@@ -1,5 +1,7 @@
-"""What `auto` means for the trainer's precision and strategy."""
+"""Fitting a run to its machine: precision, strategy and memory."""
 
+import ctypes
+import platform
 from typing import Any
 
 import torch
@@ -13,8 +15,19 @@ def hardware_options(options: dict[str, Any]) -> dict[str, Any]:
         if options["accelerator"] in ("auto", "gpu", "cuda") and torch.cuda.is_available():
             native = torch.cuda.is_bf16_supported(including_emulation=False)
             chosen["precision"] = "bf16-mixed" if native else "16-mixed"
-    if options["strategy"] in ("auto", "ddp") and (options["devices"], options["num_nodes"]) != (1, 1):
+    if options["strategy"] in ("auto", "ddp") and (options["devices"], options["num_nodes"]) != (
+        1,
+        1,
+    ):
         # Left to start its own processes, `ddp` runs the command line, and so a whole sweep, again.
         launched = SLURMEnvironment.detect() or TorchElasticEnvironment.detect()
         chosen["strategy"] = "ddp" if launched or options["num_nodes"] > 1 else "ddp_spawn"
     return chosen
+
+
+def keep_freed_memory() -> None:
+    """glibc hands large tensors back to the system after each step, and pays to get them again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        for parameter in (trim_threshold, mmap_threshold):
+            ctypes.CDLL(None).mallopt(parameter, 2**30)

@@ -1,20 +1,79 @@
 """The Hydra entry, shared by `python train.py` and `facade train`."""
 
+import logging
 import os
+import re
 import sys
+import warnings
 from pathlib import Path
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.errors import HydraException, MissingConfigException
+from hydra.types import RunMode
 from omegaconf import DictConfig
+from omegaconf.errors import OmegaConfBaseException
+
+from facade.errors import FacadeError, exit_on_error, report
+from facade.training.overrides import with_literal_paths
+
+log = logging.getLogger(__name__)
 
 
 @hydra.main("pkg://facade.conf", "config", version_base="1.3")
 def _job(cfg: DictConfig) -> None:
+    # Imported late, so that --help and a mistyped key answer at once.
+    from facade.training.config import CONFIG, METRICS
+    from facade.training.jobs import folder_in_sweep, resumed
     from facade.training.run import train
 
-    train(cfg, Path(HydraConfig.get().runtime.output_dir))
+    _quieten_libraries()
+    job = HydraConfig.get()
+    folder, sweeping = Path(job.runtime.output_dir), job.mode == RunMode.MULTIRUN
+    if cfg.resume:
+        folder, cfg = Path(cfg.resume).resolve(), resumed(cfg, job.overrides.task)
+    elif sweeping:
+        folder = folder_in_sweep(cfg, folder, Path(job.sweep.dir).resolve())
+        if (folder / METRICS).exists():
+            log.info("Already finished in %s", folder)
+            return
+        cfg.resume = str(folder) if (folder / CONFIG).exists() else None
+    try:
+        train(cfg, folder)
+    except Exception as error:
+        if sweeping:  # Hydra goes on with the other jobs, and then raises the first error alone
+            report(FacadeError(f"job {job.job.num} failed: {error}"))
+        raise
 
 
-def main() -> None:
-    _job()
+def _quieten_libraries() -> None:
+    """Hide advice that does not apply: loaders without workers, and streams without epochs."""
+    for name in ("pytorch_lightning", "lightning_fabric", "timm"):
+        logging.getLogger(name).setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", module="pytorch_lightning")
+
+
+def explained(error: Exception) -> FacadeError:
+    """Hydra's and OmegaConf's messages in one line, without their advice to add unknown keys."""
+    text = str(error).strip()
+    if isinstance(error, MissingConfigException) and error.missing_cfg_file:
+        group, _, choice = error.missing_cfg_file.partition("/")
+        if group == "recipe" and "/" in choice:
+            return FacadeError("model={} has no size={}".format(*choice.split("/", 1)))
+        choices = ", ".join(option for option in error.options or () if option != "base")
+        return FacadeError(f"{group}={choice} is not one of {choices}")
+    if key := re.match(r"Could not override '(.+?)'", text):
+        return FacadeError(
+            f"{key[1]} is not a setting, or not one of this model; --help lists them"
+        )
+    return FacadeError(text.splitlines()[0] if text else f"cannot read the overrides: {error!r}")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    sys.argv[1:] = with_literal_paths(sys.argv[1:] if arguments is None else arguments)
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # so that errors reach us
+    with exit_on_error():
+        try:
+            _job()
+        except (HydraException, OmegaConfBaseException, MissingConfigException) as error:
+            raise explained(error) from error

@@ -67,7 +67,9 @@ class Learner(LightningModule):
         photos = list({(c.dataset, c.name): c for share in shares for c in share}.values())
         self.val_scores = summarise(photos, self.description.classes)
         if self.logger:
-            self.logger.log_metrics({f"val/{k}": v for k, v in self.val_scores.items()}, self.global_step)
+            self.logger.log_metrics(
+                {f"val/{k}": v for k, v in self.val_scores.items()}, self.global_step
+            )
         objects = [photo.objects for photo in photos if photo.objects]
         if objects and (threshold := best_threshold(objects)):
             self.description = replace(self.description, min_score=threshold)

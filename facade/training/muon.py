@@ -38,7 +38,9 @@ class Muon(torch.optim.AdamW):
         ahead = gradient.lerp(state["momentum"].lerp_(gradient, 1 - MOMENTUM), MOMENTUM)
         direction = _orthogonalised(ahead.flatten(1))
         weight.mul_(1 - group["lr"] * group["weight_decay"])
-        weight.sub_(direction.reshape(weight.shape), alpha=group["lr"] * 0.2 * max(direction.shape) ** 0.5)
+        weight.sub_(
+            direction.reshape(weight.shape), alpha=group["lr"] * 0.2 * max(direction.shape) ** 0.5
+        )
 
 
 def _is_matrix(weight: Tensor) -> bool:

@@ -18,7 +18,9 @@ class BudgetBar(Callback):
         self.lines = int(module.budget.progress * LINES)
         self.bar.start()
 
-    def on_train_batch_end(self, trainer: Trainer, module: Any, outputs: Any, *_: Any, **__: Any) -> None:
+    def on_train_batch_end(
+        self, trainer: Trainer, module: Any, outputs: Any, *_: Any, **__: Any
+    ) -> None:
         budget, loss = module.budget, float(outputs["loss"])
         self.loss = loss if self.loss is None else 0.95 * self.loss + 0.05 * loss
         left = timedelta(seconds=round(budget.elapsed * (1 / budget.progress - 1)))

@@ -2,30 +2,29 @@
 
 import json
 import logging
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import torch
 from omegaconf import DictConfig
 from pytorch_lightning import Trainer, seed_everything
 from pytorch_lightning.loggers import Logger
+from pytorch_lightning.utilities.exceptions import MisconfigurationException
+from torch.multiprocessing import ProcessRaisedException
 
-from facade.data.datasets import DataConfig, load_parts
+from facade.data.datasets import load_parts
 from facade.data.module import Facades
 from facade.data.streams import TrainingStream
-from facade.data.transforms import Augmentation
 from facade.errors import FacadeError
 from facade.files import write_text
-from facade.images import Resizing
 from facade.inference.weights import Description, Model, load_weights
 from facade.training.budget import Budget, parse_duration
-from facade.training.config import METRICS, Config, claim_folder, resolved
-from facade.training.hardware import hardware_options
+from facade.training.config import METRICS, RunConfig, TrainerConfig, checked, claim_folder
+from facade.training.hardware import hardware_options, keep_freed_memory
 from facade.training.loggers import run_logger
 from facade.training.module import Learner
 from facade.training.progress import BudgetBar
 from facade.training.saving import CHECKPOINT, AtomicCheckpointIO, Saving
-from facade.training.schedule import Schedule
 from facade.training.testing import limited, score
 from facade.training.transfer import transfer
 
@@ -34,93 +33,113 @@ log = logging.getLogger(__name__)
 
 def train(cfg: DictConfig, folder: Path) -> dict[str, float]:
     """Train into `folder`, score the best weights on test, and return what metrics.json holds."""
-    config = resolved(cfg)
-    seed_everything(config["seed"], verbose=False)
-    parts = load_parts(DataConfig(**config["data"]), config["split"])
+    config = checked(RunConfig, cfg)
+    budget = _budget(config)
+    keep_freed_memory()
+    seed_everything(config.seed, verbose=False)
+    parts = load_parts(config.data, config.split)
     if not parts["train"]:
-        raise FacadeError(f"split={config['split']} leaves no photos to train on")
-    val = limited(parts["val"], config["trainer"]["limit_val_batches"])
-    test = limited(parts["test"], config["trainer"]["limit_test_batches"])
-    checkpoint = folder / CHECKPOINT if config["resume"] and (folder / CHECKPOINT).exists() else None
-    model = _starting_model(config, fresh=not checkpoint)
-    schedule = Schedule(**config["schedule"])
-    budget = _budget(config["trainer"], schedule)
-    augmentation = Augmentation(**config["augment"])
-    stream = TrainingStream(parts["train"], augmentation, model.description.resizing, config["seed"])
-    data = Facades(stream, val, model.description.classes, schedule.batch_size, config["workers"])
+        raise FacadeError(f"split={config.split} leaves no photos to train on")
+    val = limited(parts["val"], config.trainer.limit_val_batches)
+    test = limited(parts["test"], config.trainer.limit_test_batches)
+    checkpoint = folder / CHECKPOINT if config.resume and (folder / CHECKPOINT).exists() else None
+    learner = Learner(_starting_model(config, fresh=not checkpoint), config.schedule, budget)
+    stream = TrainingStream(parts["train"], config.augment, config.resizing, config.seed)
+    data = Facades(stream, val, config.data.classes, config.schedule.batch_size, config.workers)
 
     with run_logger(config, folder) as logger:
-        trainer = _trainer(config["trainer"], folder, budget, logger, validate=bool(val))
-        claim_folder(folder, config, trainer.is_global_zero)
-        log.info("%d photos to train on, %d for val, %d for test", len(stream.records), len(val), len(test))
-        if not (checkpoint and _progress(checkpoint, budget)["progress"] >= 1):
-            learner = Learner(model, schedule, budget)
-            trainer.fit(learner, datamodule=data, ckpt_path=checkpoint, weights_only=True)
+        trainer = _trainer(config.trainer, folder, budget, logger, validate=bool(val))
+        if trainer.is_global_zero:
+            claim_folder(folder, cfg)
+        log.info(
+            "Training on %d photos; %d for val, %d for test", *map(len, (parts["train"], val, test))
+        )
+        if not (checkpoint and budget.progress_at(_steps_taken(checkpoint, budget)) >= 1):
+            _fit(trainer, learner, data, checkpoint)
         if not trainer.is_global_zero:
             return {}
 
-        spent = _progress(folder / CHECKPOINT, budget)
-        metrics = {"train/steps": spent["steps"], "train/seconds": spent["seconds"]}
+        steps = _steps_taken(folder / CHECKPOINT, budget)
+        metrics = {"train/steps": steps, "train/seconds": budget.elapsed}
         if test:
             best = load_weights(folder)
             best.network.to(trainer.strategy.root_device)
             metrics |= score(best, test, best.description.classes, "test", folder / "pictures")
-        logger.log_metrics(metrics, int(spent["steps"]))
+        logger.log_metrics(metrics, steps)
     write_text(folder / METRICS, json.dumps(metrics, indent=1) + "\n")
     print(f"Weights and scores: {folder}")
     if test:
-        print(f"Pictures (truth on the left): {folder / 'pictures'}")
+        print(f"Pictures, truth on the left: {folder / 'pictures'}")
     return metrics
 
 
-def _starting_model(config: Config, fresh: bool) -> Model:
-    options = dict(config["model"])
+def _starting_model(config: RunConfig, fresh: bool) -> Model:
+    options = dict(config.model)
     description = Description(
         architecture=options.pop("architecture"),
         options=options,
-        classes=config["data"]["classes"],
-        regions=config["data"]["regions"],
-        resizing=Resizing(**config["resizing"]),
-        data=config["data"] | {"root": None},
-        split=config["split"],
+        classes=list(config.data.classes),
+        regions=list(config.data.regions),
+        resizing=config.resizing,
+        data=asdict(config.data) | {"root": None},
+        split=config.split,
     )
-    source = load_weights(config["init_from"]) if fresh and config["init_from"] else None
-    model = Model(description.build(config["pretrained"] and fresh and not source), description)
+    source = load_weights(config.init_from) if fresh and config.init_from else None
+    try:
+        model = Model(description.build(config.pretrained and fresh and not source), description)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise FacadeError(f"the settings under model do not make a network: {error}") from error
     if source:
         transfer(source, model)
     return model
 
 
-def _budget(options: Config, schedule: Schedule) -> Budget:
-    steps, duration = options["max_steps"], options["max_time"]
+def _budget(config: RunConfig) -> Budget:
+    steps, duration = config.trainer.max_steps, config.trainer.max_time
+    if steps == 0:
+        raise FacadeError(
+            "trainer.max_steps=0 trains nothing; to score weights, use facade evaluate"
+        )
     steps = None if steps == -1 else steps  # Lightning's way to say no limit
     if duration is None:
-        return Budget(steps or schedule.steps, None)
+        return Budget(steps or config.schedule.steps, None)
     return Budget(steps, parse_duration(duration))
 
 
-def _progress(checkpoint: Path, budget: Budget) -> dict[str, float]:
-    state = torch.load(checkpoint, "cpu", weights_only=True, mmap=True)
+def _steps_taken(checkpoint: Path, budget: Budget) -> int:
+    """Also brings the budget's clock up to the checkpoint's."""
+    state = torch.load(checkpoint, "cpu", weights_only=True)
     budget.load_state_dict(state["callbacks"][budget.state_key])
-    steps = state["global_step"]
-    return {"steps": steps, "seconds": budget.elapsed, "progress": budget.progress_at(steps)}
+    return state["global_step"]
 
 
-def _trainer(options: Config, folder: Path, budget: Budget, logger: Logger, validate: bool) -> Trainer:
-    ours = ("max_steps", "max_time", "limit_val_batches", "limit_test_batches", "checkpoint_seconds")
-    passed_on: dict[str, Any] = {key: value for key, value in options.items() if key not in ours}
-    return Trainer(
-        **passed_on | hardware_options(options),
-        default_root_dir=folder,
-        logger=logger,
-        callbacks=[budget, Saving(folder, options["checkpoint_seconds"]), BudgetBar()],
-        plugins=[AtomicCheckpointIO()],
-        max_epochs=-1,
-        check_val_every_n_epoch=None,
-        limit_val_batches=None if validate else 0,
-        num_sanity_val_steps=0,
-        use_distributed_sampler=False,
-        enable_checkpointing=False,
-        enable_progress_bar=False,
-        enable_model_summary=False,
-    )
+def _trainer(
+    config: TrainerConfig, folder: Path, budget: Budget, logger: Logger, validate: bool
+) -> Trainer:
+    options = config.model_extra or {}
+    fixed = {
+        "default_root_dir": folder,
+        "logger": logger,
+        "callbacks": [budget, Saving(folder, config.checkpoint_seconds), BudgetBar()],
+        "plugins": [AtomicCheckpointIO()],
+        "max_epochs": -1,
+        "check_val_every_n_epoch": None,
+        "limit_val_batches": None if validate else 0,
+        "num_sanity_val_steps": 0,
+        "use_distributed_sampler": False,
+        "enable_checkpointing": False,
+        "enable_progress_bar": False,
+        "enable_model_summary": False,
+    }
+    try:
+        return Trainer(**options | hardware_options(options), **fixed)
+    except (MisconfigurationException, TypeError, ValueError) as error:
+        raise FacadeError(f"trainer: {error}") from error
+
+
+def _fit(trainer: Trainer, learner: Learner, data: Facades, checkpoint: Path | None) -> None:
+    try:
+        trainer.fit(learner, datamodule=data, ckpt_path=checkpoint, weights_only=True)
+    except ProcessRaisedException as error:  # another process's error arrives as its traceback
+        _, ours, message = str(error).rpartition("FacadeError: ")
+        raise FacadeError(message) if ours else error from None

@@ -20,7 +20,9 @@ CHECKPOINT = Path("checkpoints", "last.ckpt")
 class AtomicCheckpointIO(TorchCheckpointIO):
     """Lightning's own goes through the temporary folder, which may be another disk."""
 
-    def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
+    def save_checkpoint(
+        self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None
+    ) -> None:
         with replacing(Path(path)) as partial:
             torch.save(checkpoint, partial)
 

@@ -26,6 +26,8 @@ class Schedule:
     def __post_init__(self) -> None:
         if self.optimizer not in ("sgd", "adamw", "muon"):
             raise FacadeError(f"schedule.optimizer={self.optimizer} is not sgd, adamw or muon")
+        if min(self.steps, self.batch_size) < 1 or min(self.lr, self.weight_decay, self.warmup) < 0:
+            raise FacadeError("under schedule, steps and batch_size start at 1, and the rest at 0")
 
     def factor(self, progress: float) -> float:
         warm = min(0.001 + 0.999 * progress / self.warmup, 1) if self.warmup else 1

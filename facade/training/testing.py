@@ -24,7 +24,7 @@ def score(
         prediction = model.predict(sample.image)
         comparisons.append(compare(sample, prediction, classes))
         if pictures and index % -(-len(records) // PICTURES) == 0:
-            pictures.mkdir(exist_ok=True)
+            pictures.mkdir(parents=True, exist_ok=True)
             picture = truth_beside_prediction(sample, prediction, model.description.min_score)
             Image.fromarray(picture).save(pictures / f"{sample.name}.jpg", quality=90)
     scores = summarise(comparisons, classes)
@@ -33,7 +33,6 @@ def score(
 
 
 def limited(records: list[Record], limit: float | None) -> list[Record]:
-    """As Lightning reads a limit: a whole number counts photos, and a float is a share."""
     if isinstance(limit, float):
         limit = max(int(limit * len(records)), limit > 0)
     return records[:limit]

@@ -23,8 +23,12 @@ def transfer(source: Model, target: Model) -> None:
             pairs = [(old[label], rows) for label, rows in new if label in old]
         for trained, fresh in pairs:
             if trained.shape != fresh.shape:
-                changed = [f"model.{k}={v}" for k, v in theirs.options.items() if ours.options[k] != v]
-                raise FacadeError(f"init_from does not fit this network: it has {', '.join(changed)}")
+                changed = [
+                    f"model.{k}={v}" for k, v in theirs.options.items() if ours.options[k] != v
+                ]
+                raise FacadeError(
+                    f"init_from does not fit this network: it has {', '.join(changed)}"
+                )
             fresh.copy_(trained)
     if fresh_layers := state.keys() - known.keys():
         log.info("init_from lacks %d of %d tensors; they start anew", len(fresh_layers), len(state))

@@ -42,7 +42,9 @@ def _tint(label: str) -> Array:
     return np.array([*colour_of(label), 0]) * 0.35
 
 
-def outline(picture: Array, outlines: list[Array], colour: tuple[int, ...], weight: int = 1) -> None:
+def outline(
+    picture: Array, outlines: list[Array], colour: tuple[int, ...], weight: int = 1
+) -> None:
     thickness = weight * max(round(min(picture.shape[:2]) / 500), 1)
     points = [np.rint(part - 0.5).astype(np.int32) for part in outlines]
     cv2.polylines(picture, points, True, colour, thickness, cv2.LINE_AA)

@@ -48,13 +48,17 @@ def _read_file(path: Path, dataset: str, split: str) -> list[Record]:
     names = {c["id"]: c["name"].strip().lower() for c in coco["categories"]}
     names = {number: ALIASES.get(name, name) for number, name in names.items()}
     classes = tuple(dict.fromkeys([OTHER, *names.values()]))
-    sizes = {image["id"]: Size(int(image["height"]), int(image["width"])) for image in coco["images"]}
+    sizes = {
+        image["id"]: Size(int(image["height"]), int(image["width"])) for image in coco["images"]
+    }
 
     annotations = defaultdict(list)
     skipped = 0
     for annotation in coco["annotations"]:
         if _mask(annotation, sizes[annotation["image_id"]]).bitmap.size:
-            annotations[annotation["image_id"]].append((names[annotation["category_id"]], annotation))
+            annotations[annotation["image_id"]].append(
+                (names[annotation["category_id"]], annotation)
+            )
         else:
             skipped += 1
     if skipped:

@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - /rpn: cls_am
+  - /relations: nr32
+
+model:
+  architecture: mask_rcnn

@@ -1,0 +1,4 @@
+architecture: patch_convnet
+encoder: table1 # or alexnet: torchvision's, with its ImageNet weights
+skip: true # join Conv 2 to DeConv 1
+patchwise: false # predict patch by patch, not on the whole photo

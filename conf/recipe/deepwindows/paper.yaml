@@ -1,0 +1,3 @@
+# @package _global_
+defaults:
+  - /recipe/mask_rcnn/paper@_here_

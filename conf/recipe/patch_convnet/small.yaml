@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - /recipe/patch_convnet/paper@_here_
+  - _self_
+
+schedule:
+  steps: 2000

@@ -1,0 +1,3 @@
+# @package model
+attention: am_cls_reg
+attention_channels: mlp

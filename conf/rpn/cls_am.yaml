@@ -1,0 +1,3 @@
+# @package model
+attention: cls_am
+attention_channels: mlp

@@ -1,0 +1,3 @@
+# @package model
+attention: null
+attention_channels: mlp

@@ -1,0 +1,49 @@
+"""Fetching the data sets that have a public address."""
+
+import logging
+import shutil
+import zipfile
+from pathlib import Path, PurePosixPath
+
+import pooch
+
+from facade.data.catalog import SOURCES, data_folder, how_to_get
+from facade.errors import FacadeError
+
+log = logging.getLogger(__name__)
+
+
+def download(name: str) -> None:
+    """A set appears whole or not at all. Its archives stay beside it, in `archives/`."""
+    if name not in SOURCES:
+        raise FacadeError(f"{name} is not one of the data sets: {', '.join(SOURCES)}")
+    source, root = SOURCES[name], data_folder()
+    folder = root / name
+    if not source.read(folder):
+        if not source.archives:
+            raise FacadeError(f"{name} has no public address: {how_to_get(name, folder)}")
+        archives = [
+            _fetch(url, sha, root / "archives" / name) for url, sha in source.archives.items()
+        ]
+        staging = folder / ".unpacking"  # readers pass over hidden folders
+        for archive in archives:
+            shutil.unpack_archive(archive, staging / archive.stem)
+        staging.rename(folder / "download")
+    log.info("%s: %d labelled photos in %s", name, len(source.read(folder)), folder)
+
+
+def _fetch(url: str, sha256: str | None, folder: Path) -> Path:
+    path = folder / PurePosixPath(url).name
+    pooch.get_logger().setLevel(logging.WARNING)
+    log.info("Fetching %s", url)
+    by_hand = f"download {path.name} yourself, put it in {folder} and run this again"
+    try:
+        pooch.retrieve(url, sha256, path.name, folder)
+    except OSError as error:
+        raise FacadeError(f"could not fetch {url} ({type(error).__name__}); {by_hand}") from error
+    except ValueError as error:
+        raise FacadeError(f"{url} does not have the expected checksum; {by_hand}") from error
+    if not zipfile.is_zipfile(path):
+        path.unlink()
+        raise FacadeError(f"{url} is not a zip archive; {by_hand}")
+    return path

@@ -1,0 +1,101 @@
+"""Attention for the RPN's head (DeepWindows, equations 1 to 3).
+
+B photos, A anchors a cell, h x w cells.
+"""
+
+import torch
+from timm.layers import EcaModule
+from torch import Tensor, nn
+
+from facade.errors import FacadeError
+
+REDUCTION = 16
+PLACEMENTS = ("cls_am", "cls_am_reg_am", "am_cls_reg")
+
+
+class ChannelAttention(nn.Module):
+    """Equation 2: one MLP over each channel's mean and its maximum."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        hidden = max(width // REDUCTION, 1)
+        self.mlp = nn.Sequential(
+            nn.Linear(width, hidden, bias=False), nn.ReLU(), nn.Linear(hidden, width, bias=False)
+        )
+
+    def forward(self, feature: Tensor) -> Tensor:
+        pooled = torch.stack([feature.mean((2, 3)), feature.amax((2, 3))])
+        return feature * self.mlp(pooled).sum(0).sigmoid()[..., None, None]
+
+
+class CoordinateAttention(nn.Module):
+    """Hou et al. 2021: a weight for each row and each column. No norm, as levels share it."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        hidden = max(width // 32, 8)
+        self.squeeze = nn.Sequential(nn.Conv2d(width, hidden, 1), nn.Hardswish())
+        self.rows, self.columns = nn.Conv2d(hidden, width, 1), nn.Conv2d(hidden, width, 1)
+
+    def forward(self, feature: Tensor) -> Tensor:
+        rows = self.rows(self.squeeze(feature.mean(3, keepdim=True)))
+        columns = self.columns(self.squeeze(feature.mean(2, keepdim=True)))
+        return feature * rows.sigmoid() * columns.sigmoid()
+
+
+CHANNEL_BLOCKS = {"mlp": ChannelAttention, "eca": EcaModule, "coordinate": CoordinateAttention}
+
+
+class Attention(nn.Module):
+    """Channel attention, then equation 3's spatial map."""
+
+    def __init__(self, width: int, channels: str) -> None:
+        super().__init__()
+        self.channels = CHANNEL_BLOCKS[channels](width)
+        self.spatial = nn.Conv2d(2, 1, 7, padding=3, bias=False)
+
+    def forward(self, feature: Tensor) -> tuple[Tensor, Tensor]:
+        """The (B, 1, h, w) spatial map, and the feature after channel attention."""
+        weighted = self.channels(feature)
+        pooled = torch.cat([weighted.mean(1, keepdim=True), weighted.max(1, keepdim=True)[0]], 1)
+        return self.spatial(pooled).sigmoid(), weighted
+
+
+class AttentionRPNHead(nn.Module):
+    """The RPN's head, with attention in one of Figure 5's places, or in none."""
+
+    def __init__(self, width: int, anchors: int, placement: str | None, channels: str) -> None:
+        super().__init__()
+        if placement not in (None, *PLACEMENTS) or channels not in CHANNEL_BLOCKS:
+            raise FacadeError(
+                f"model.attention is one of {', '.join(PLACEMENTS)} or null, and "
+                f"model.attention_channels one of {', '.join(CHANNEL_BLOCKS)}"
+            )
+        self.placement = placement
+        self.conv = nn.Conv2d(width, width, 3, padding=1)
+        self.objectness, self.deltas = (
+            nn.Conv2d(width, anchors, 1),
+            nn.Conv2d(width, 4 * anchors, 1),
+        )
+        for layer in (self.conv, self.objectness, self.deltas):
+            nn.init.normal_(layer.weight, std=0.01)
+            nn.init.zeros_(layer.get_parameter("bias"))
+        self.attention = Attention(width, channels) if placement else None
+
+    def forward(self, features: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+        """Each level's (B, A, h, w) objectness logits and (B, 4 A, h, w) box deltas."""
+        logits, deltas = zip(*(self._level(feature) for feature in features), strict=True)
+        return list(logits), list(deltas)
+
+    def _level(self, feature: Tensor) -> tuple[Tensor, Tensor]:
+        hidden = self.conv(feature).relu_()
+        if self.attention is None:
+            return self.objectness(hidden), self.deltas(hidden)
+        spatial, weighted = self.attention(hidden)
+        if self.placement == "am_cls_reg":
+            attended = weighted * spatial
+            return self.objectness(attended), self.deltas(attended)
+        deltas = self.deltas(hidden)
+        if self.placement == "cls_am_reg_am":
+            deltas = deltas * spatial
+        return self.objectness(hidden) * spatial, deltas

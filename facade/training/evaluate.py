@@ -1,0 +1,77 @@
+"""`facade evaluate`: a run's scores again, from its weights alone."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import torch
+from hydra import compose, initialize_config_module
+from hydra.errors import HydraException, MissingConfigException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from pydantic import BaseModel
+
+from facade.data.datasets import DataConfig, load_parts
+from facade.errors import FacadeError
+from facade.files import write_text
+from facade.inference.weights import Description, load_weights
+from facade.training.config import METRICS, Limit, checked
+from facade.training.launch import explained
+from facade.training.overrides import PATH_KEYS, literal_path
+from facade.training.testing import limited, score
+
+
+class _Trainer(BaseModel, extra="forbid"):
+    accelerator: Literal["auto", "cpu", "gpu", "cuda"] = "auto"
+    limit_test_batches: Limit = None
+
+
+class _Evaluation(BaseModel, extra="forbid"):
+    data: DataConfig
+    split: str
+    part: Literal["train", "val", "test"] = "test"
+    trainer: _Trainer = _Trainer()
+
+
+def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
+    """Print the scores. With hydra.run.dir, also write them and some pictures there."""
+    if malformed := [override for override in overrides if "=" not in override]:
+        raise FacadeError(f"{malformed[0]} is not an override such as split=fold0")
+    model = load_weights(weights)
+    settings = dict(override.split("=", 1) for override in overrides)
+    out = settings.pop("hydra.run.dir", None)
+    folder = Path(literal_path(out)) if out else None
+    if folder and (folder / METRICS).exists():
+        raise FacadeError(f"{folder} already holds scores; choose another hydra.run.dir")
+    config = checked(_Evaluation, _config(model.description, settings))
+
+    classes = [name for name in config.data.classes if name in model.description.classes]
+    data = replace(config.data, classes=classes, regions=model.description.regions)
+    records = limited(
+        load_parts(data, config.split)[config.part], config.trainer.limit_test_batches
+    )
+    if not records:
+        raise FacadeError(f"split={config.split} has no {config.part} photos")
+    if config.trainer.accelerator != "cpu" and torch.cuda.is_available():
+        model.network.cuda()
+    scores = score(model, records, classes, config.part, folder and folder / "pictures")
+    if folder:
+        write_text(folder / METRICS, json.dumps(scores, indent=1) + "\n")
+    return scores
+
+
+def _config(description: Description, settings: dict[str, str]) -> DictConfig:
+    cfg = OmegaConf.create({"data": description.data, "split": description.split})
+    try:
+        if name := settings.pop("data", None):
+            with initialize_config_module("facade.conf", version_base="1.3"):
+                cfg.data = OmegaConf.to_container(compose("config", [f"data={name}"]).data)
+        for key, value in settings.items():
+            if key in PATH_KEYS:
+                OmegaConf.update(cfg, key, literal_path(value))
+            else:
+                cfg.merge_with_dotlist([f"{key}={value}"])
+    except (HydraException, OmegaConfBaseException, MissingConfigException) as error:
+        raise explained(error) from error
+    return cfg

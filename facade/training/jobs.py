@@ -1,0 +1,44 @@
+"""Which folder a job writes into, and with which config: new, resumed or part of a sweep."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+
+from omegaconf import DictConfig, OmegaConf
+
+from facade.errors import FacadeError
+from facade.training.config import CONFIG, stored_config
+
+MAY_CHANGE = ("trainer.", "workers", "data.root", "resume")
+
+
+def resumed(cfg: DictConfig, overrides: Sequence[str]) -> DictConfig:
+    """The stored config, with the overrides that leave it the same experiment."""
+    stored = stored_config(Path(cfg.resume))
+    keys = [override.partition("=")[0].lstrip("+~") for override in overrides]
+    for key in keys:
+        if key.startswith(MAY_CHANGE):
+            OmegaConf.update(stored, key, OmegaConf.select(cfg, key), merge=False)
+    # The first command may be typed again in full.
+    others = [key for key in keys if not key.startswith(MAY_CHANGE)]
+    if others and _experiment(cfg) != _experiment(stored):
+        raise FacadeError(
+            f"resume reloads the run's config, so {others[0]} cannot be set; only trainer.*, "
+            "workers and data.root can. To start a new run from its weights, use init_from"
+        )
+    return stored
+
+
+def _experiment(cfg: DictConfig) -> object:
+    free = {"trainer": None, "workers": None, "resume": None, "data": {"root": None}}
+    return OmegaConf.to_container(OmegaConf.merge(cfg, free), resolve=True)
+
+
+def folder_in_sweep(cfg: DictConfig, offered: Path, sweep: Path) -> Path:
+    """The folder of an earlier job with this very config, or else a free one."""
+    wanted = OmegaConf.to_container(cfg, resolve=True)
+    for path in sorted(sweep.rglob(CONFIG)):
+        if OmegaConf.to_container(OmegaConf.load(path)) == wanted:
+            return path.parent
+    others = (offered.with_name(f"{offered.name}_{number}") for number in itertools.count(1))
+    return next(f for f in itertools.chain([offered], others) if not (f / CONFIG).exists())
