@@ -26,8 +26,9 @@ class Batch(NamedTuple):
     known_regions: Tensor  # (B, R) bool
 
 
-def collate(samples: Sequence[Sample], classes: Sequence[str]) -> Batch:
-    height, width = np.max([sample.size for sample in samples], axis=0)
+def collate(samples: Sequence[Sample], classes: Sequence[str], multiple: int = 1) -> Batch:
+    """Pad to the largest sample, rounded up to a multiple."""
+    height, width = -(-np.max([sample.size for sample in samples], axis=0) // multiple) * multiple
     images = np.full((len(samples), height, width, 3), GREY, np.uint8)
     class_maps = np.full((len(samples), height, width), VOID, np.uint8)
     owners = np.full((len(samples), len(classes), height, width), -1, np.int16)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image, ImageOps
 from pillow_heif import register_heif_opener
 
 from facade.errors import FacadeError
@@ -35,13 +35,6 @@ def open_image(path: Path) -> Iterator[Image.Image]:
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         reason = getattr(error, "strerror", None) or " ".join(str(error).split())
         raise FacadeError(f"{path}: cannot be read as a picture ({reason})") from error
-
-
-def upright_size(path: Path) -> Size:
-    """The size that `read_photo` gives, from the header alone."""
-    with open_image(path) as image:
-        sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
-        return Size(*image.size) if sideways else Size(*image.size[::-1])
 
 
 def read_photo(path: Path) -> Array:

@@ -32,16 +32,28 @@ class DataConfig:
     crop_folds: bool = False  # the patch ConvNet's protocol: folds see the facade alone
     limit: int | None = None  # use only so many photos of each part
 
+    def __post_init__(self) -> None:
+        for key in ("sets", "classes", "regions"):
+            names = getattr(self, key)
+            if not names or len(set(names)) < len(names):
+                raise FacadeError(f"data.{key} must list at least one name, and none twice")
+
 
 def load_parts(config: DataConfig, split: str) -> Parts:
     crop = config.crop_folds and split in FOLDS
-    parts = split_records(_find_records(config), split)
+    records = _find_records(config)
+    examples = {record.group: record for record in records}.values()
+    labelled = {name for record in examples for name in record.load().labelled}
+    if unknown := [name for name in config.classes if name not in labelled]:
+        known = ", ".join(sorted(labelled - {OTHER}))
+        raise FacadeError(f"data.classes: the data has no {unknown[0]}; it labels {known}")
+    parts = split_records(records, split)
     return {
         part: [
             replace(record, load=partial(_load, record, config, crop))
-            for record in records[: config.limit]
+            for record in members[: config.limit]
         ]
-        for part, records in parts.items()
+        for part, members in parts.items()
     }
 
 

@@ -2,14 +2,13 @@
 
 import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from pytorch_lightning import LightningDataModule
 from torch.utils.data import DataLoader, DistributedSampler
 
-from facade.batches import collate
+from facade.batches import Batch
 from facade.data.readers.record import Record
 from facade.data.streams import TrainingStream, WholePhotos
 from facade.structures import Sample
@@ -20,12 +19,12 @@ class Facades(LightningDataModule):
         self,
         stream: TrainingStream,
         val: list[Record],
-        classes: Sequence[str],
+        collate: Callable[[list[Sample]], Batch],
         batch_size: int,
         workers: int | None,
     ) -> None:
         super().__init__()
-        self.stream, self.val, self.classes = stream, val, classes
+        self.stream, self.val, self.collate = stream, val, collate
         self.batch_size, self.workers = batch_size, workers
 
     def _worker_count(self) -> int:
@@ -46,7 +45,7 @@ class Facades(LightningDataModule):
             self.batch_size,
             sampler=_Draws(drawn + self.trainer.global_rank, processes),
             num_workers=workers,
-            collate_fn=partial(collate, classes=self.classes),
+            collate_fn=self.collate,
             pin_memory=self.trainer.strategy.root_device.type == "cuda",
         )
 

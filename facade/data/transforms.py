@@ -49,7 +49,8 @@ class Augmentation:
     def _geometry(
         self, photo: Size, resizing: Resizing, rng: np.random.Generator
     ) -> tuple[Array, Size]:
-        zoom_x, zoom_y = np.exp(rng.uniform(*np.log(self.zoom), size=2))
+        least, most = np.log(self.zoom)
+        zoom_x, zoom_y = np.exp(rng.uniform(least, most, size=2))
         aspect = self.aspect ** rng.uniform(-0.5, 0.5)
         scale_x = resizing.scale(photo, zoom_x) * aspect
         scale_y = resizing.scale(photo, zoom_y if self.stretch else zoom_x) / aspect

@@ -45,7 +45,7 @@ def pixel_scores(confusions: Sequence[Array], names: Sequence[str]) -> dict[str,
     iou = right.sum(0) / np.maximum(union, 1)
     scores = {key: values.mean() for key, values in overall.items()}
     scores |= {"f1_deviation": overall["f1"].std(), "miou": iou[union > 0].mean()}
-    for index in np.flatnonzero(true.any(0)):
+    for index in np.flatnonzero(true.any(0)).tolist():
         present = true[:, index] > 0
         scores |= {f"{names[index]}/{k}": v[present, index].mean() for k, v in each.items()}
         scores[f"{names[index]}/iou"] = iou[index]

@@ -15,7 +15,7 @@ CONFIDENT = 0.5  # the paper's threshold for turning instances into pixels
 
 @dataclass(frozen=True)
 class Comparison:
-    """All that the scores need of one photo. Small enough to keep, and to send between processes."""
+    """All that the scores need of one photo. Small enough to send between processes."""
 
     dataset: str
     name: str

@@ -16,7 +16,7 @@ def create_backbone(name: str, pretrained: bool, **options: Any) -> Any:
     if ":" in name or not timm.is_model(name):
         raise FacadeError(f"model.backbone={name} is not a timm model")
     try:
-        backbone = timm.create_model(
+        backbone: Any = timm.create_model(
             name, pretrained=pretrained, features_only=True, out_indices=(-4, -3, -2, -1), **options
         )
     except Exception as error:  # timm passes on whatever its HTTP client raises

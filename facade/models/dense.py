@@ -28,18 +28,9 @@ class Maps(NamedTuple):
     regions: Tensor  # (B, R, 2 h, 2 w) logits
 
 
-class GridContext(nn.Module):
-    """Tells each cell what its row and its column hold: windows come in grids."""
-
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.rows, self.columns = nn.Conv2d(width, width, 1), nn.Conv2d(width, width, 1)
-
-    def forward(self, x: Tensor) -> Tensor:
-        return x + self.rows(x.mean(3, keepdim=True)) + self.columns(x.mean(2, keepdim=True))
-
-
 class Dense(Network):
+    side_multiple = 32
+
     def __init__(
         self,
         classes: Sequence[str],
@@ -47,7 +38,6 @@ class Dense(Network):
         pretrained: bool,
         backbone: str,
         widths: Sequence[int],
-        context: bool,
     ) -> None:
         """`widths` are the pyramid's channels at strides 4, 8, 16 and 32."""
         super().__init__()
@@ -61,7 +51,6 @@ class Dense(Network):
             Conv2dNormActivation(width, finer)
             for width, finer in zip(widths, [widths[0], *widths], strict=False)
         )
-        self.context = GridContext(widths[0]) if context else nn.Identity()
         self.head = Conv2dNormActivation(widths[0], widths[0])
         self.scores = nn.Conv2d(widths[0], len(classes), 1)
         self.sides = nn.Conv2d(widths[0], 4 * len(classes), 1)
@@ -81,7 +70,7 @@ class Dense(Network):
         features = self.backbone(normalised(images))
         x = self.blends[3](self.laterals[3](features[3]))
         for level in (2, 1, 0):
-            x = F.interpolate(self.context(x) if level == 0 else x, scale_factor=2.0)
+            x = F.interpolate(x, scale_factor=2.0)
             x = self.blends[level](x + self.laterals[level](features[level]))
         x = self.head(x)
         with torch.autocast(x.device.type, enabled=False):  # 16 bits would round the boxes

@@ -16,7 +16,8 @@ from facade.models.network import MIN_SCORE
 from facade.structures import Array, Instances, Mask, Size
 
 CELL = 4  # pixels of the network's input
-T = dict(nms=0.4, vote=0.6, power=1.0, mask=-0.5, claim=0.15, rescore=0.0, near=0.15)
+MAX_OVERLAP = 0.4  # of two boxes of one class; neighbours seen at an angle overlap a good deal
+MASK_LEVEL = 0.4  # a mask ends where its map falls below this share of the box's middle
 
 
 def cell_boxes(sides: Tensor, row: Tensor, column: Tensor) -> Tensor:
@@ -42,10 +43,10 @@ def find_objects(
     peaks = (scores > MIN_SCORE) & (scores == F.max_pool2d(scores, 3, 1, 1))
     cells = labels, row, column = torch.nonzero(peaks, as_tuple=True)
     boxes, confidence = cell_boxes(sides[cells], row, column), scores[cells]
-    keep = batched_nms(boxes, confidence, labels, T["nms"])
+    keep = batched_nms(boxes, confidence, labels, MAX_OVERLAP)
     labels, confidence = labels[keep], confidence[keep]
     boxes, support = _voted(boxes[keep], labels, sides)
-    confidence = confidence * support ** T["rescore"]
+    confidence = confidence * support
 
     height, width = scores.shape[1:]
     to_photo = np.array([photo.width / width, photo.height / height] * 2, np.float32) / CELL
@@ -60,7 +61,10 @@ def find_objects(
 
 
 def _voted(boxes: Tensor, labels: Tensor, sides: Tensor) -> tuple[Tensor, Tensor]:
-    """Average the boxes of the cells that agree. Cells near a side know that side best."""
+    """Each box as the mean of its cells' boxes, and how well they agree with it.
+
+    A cell counts most for the sides that it is near.
+    """
     steps = torch.linspace(0.07, 0.93, 7)
     grid = torch.cartesian_prod(steps, steps)  # (G, 2)
     points = torch.lerp(boxes[:, None, :2], boxes[:, None, 2:], grid) / CELL
@@ -68,8 +72,8 @@ def _voted(boxes: Tensor, labels: Tensor, sides: Tensor) -> tuple[Tensor, Tensor
     row = points[..., 1].long().clamp(0, sides.shape[1] - 1)
     votes = cell_boxes(sides[labels[:, None], row, column], row, column)  # (N, G, 4)
     agreement = paired_iou(votes, boxes[:, None])
-    nearness = (torch.cat([grid, 1 - grid], 1) + T["near"]) ** -T["power"]
-    weights = (agreement - T["vote"]).clamp(min=0)[..., None] * nearness
+    nearness = (torch.cat([grid, 1 - grid], 1) + 0.15) ** -2
+    weights = (agreement - 0.2).clamp(min=0)[..., None] * nearness
     voted = ((votes * weights).sum(1) + 1e-3 * boxes) / (weights.sum(1) + 1e-3)
     return voted, paired_iou(votes, voted[:, None]).mean(1)
 
@@ -94,7 +98,7 @@ def _foreign_cells(
         strongest[label][area].clamp_(min=claim)
         claims[number] = label, area, claim
     return {
-        number: (*area, (strongest[label][area] > claim + T["claim"]).numpy())
+        number: (*area, (strongest[label][area] > claim + 0.15).numpy())
         for number, (label, area, claim) in claims.items()
     }
 
@@ -114,8 +118,10 @@ def _cut(
         flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
         return cv2.warpAffine(values, np.array(to_map), (x1 - x0, y1 - y0), None, flags, border)
 
-    bitmap = sampled(logits, 1, 0, 0) > T["mask"]
+    chance = 1 / (1 + np.exp(-sampled(logits, 1, 0, 0).clip(min=-30)))
+    top, left = np.array(chance.shape) // 4
+    bitmap = chance > MASK_LEVEL * chance[top : y1 - y0 - top, left : x1 - x0 - left].mean()
     if foreign and foreign[2].any():
         rows, columns, lost = foreign
-        bitmap &= sampled(lost.astype(np.float32), 2, columns.start, rows.start) < 0.5
+        bitmap &= sampled(lost.astype(np.float32), 2, columns.start, rows.start) < 0.25
     return Mask.tight(x0, y0, bitmap)

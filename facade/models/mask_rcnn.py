@@ -24,6 +24,10 @@ from facade.structures import Array, Instances, Mask, Prediction, Size
 class DeepWindows(Network, MaskRCNN):
     """With no attention and no relations, this is the paper's baseline."""
 
+    backbone: Pyramid
+    rpn: Proposer
+    roi_heads: RelationRoIHeads
+
     def __init__(
         self,
         classes: Sequence[str],

@@ -21,6 +21,7 @@ class Network(nn.Module):
 
     classes: tuple[str, ...]
     regions: tuple[str, ...]
+    side_multiple = 1  # of a batch's height and width
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         raise NotImplementedError

@@ -98,7 +98,7 @@ class PatchConvNet(Network):
         return {"fc4": self.regions}
 
     def forward(self, images: Tensor) -> Tensor:
-        """(B, 3, H, W) values to 255, with sides of 131 + 16 n, to logits with sides of 23 + 4 n."""
+        """(B, 3, H, W) values to 255 to logits: sides of 131 + 16 n give 23 + 4 n."""
 
         def finish(x: Tensor, dropout: float) -> Tensor:
             return F.dropout(response_norm(x.relu()), dropout, self.training)
@@ -110,6 +110,8 @@ class PatchConvNet(Network):
         return self.fc4(finish(self.deconv2(x), 0.3))
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
+        if min(batch.images.shape[2:]) < PATCH:
+            raise FacadeError(f"augment.crop must be at least {PATCH}, the size of a patch")
         logits = self(batch.images)
         centres = batch.class_maps[:, FIRST_CENTRE::STRIDE, FIRST_CENTRE::STRIDE]
         labels = centres[:, : logits.shape[2], : logits.shape[3]]

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import hydra
@@ -43,6 +44,8 @@ def _job(cfg: DictConfig) -> None:
     except Exception as error:
         if sweeping:  # Hydra goes on with the other jobs, and then raises the first error alone
             report(FacadeError(f"job {job.job.num} failed: {error}"))
+        with suppress(OSError):
+            folder.rmdir()  # only if Hydra made it for nothing
         raise
 
 

@@ -10,18 +10,18 @@ LINES = 20  # printed over a run whose output is not a terminal
 
 
 class BudgetBar(Callback):
-    def on_train_start(self, trainer: Trainer, module: Any) -> None:
+    def on_train_start(self, trainer: Trainer, pl_module: Any) -> None:
         columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}")
         self.bar = Progress(*columns, disable=not trainer.is_global_zero, refresh_per_second=2)
         self.task = self.bar.add_task("", total=1)
         self.loss: float | None = None
-        self.lines = int(module.budget.progress * LINES)
+        self.lines = int(pl_module.budget.progress * LINES)
         self.bar.start()
 
     def on_train_batch_end(
-        self, trainer: Trainer, module: Any, outputs: Any, *_: Any, **__: Any
+        self, trainer: Trainer, pl_module: Any, outputs: Any, batch: Any, batch_idx: int
     ) -> None:
-        budget, loss = module.budget, float(outputs["loss"])
+        budget, loss = pl_module.budget, float(outputs["loss"])
         self.loss = loss if self.loss is None else 0.95 * self.loss + 0.05 * loss
         left = timedelta(seconds=round(budget.elapsed * (1 / budget.progress - 1)))
         text = f"step {trainer.global_step}, loss {self.loss:.3f}, {left} left"

@@ -3,7 +3,10 @@
 import json
 import logging
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
+
+from typing import Any
 
 import torch
 from omegaconf import DictConfig
@@ -12,6 +15,7 @@ from pytorch_lightning.loggers import Logger
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessRaisedException
 
+from facade.batches import collate
 from facade.data.datasets import load_parts
 from facade.data.module import Facades
 from facade.data.streams import TrainingStream
@@ -43,9 +47,10 @@ def train(cfg: DictConfig, folder: Path) -> dict[str, float]:
     val = limited(parts["val"], config.trainer.limit_val_batches)
     test = limited(parts["test"], config.trainer.limit_test_batches)
     checkpoint = folder / CHECKPOINT if config.resume and (folder / CHECKPOINT).exists() else None
-    learner = Learner(_starting_model(config, fresh=not checkpoint), config.schedule, budget)
+    learner = Learner(starting_model(config, fresh=not checkpoint), config.schedule, budget)
     stream = TrainingStream(parts["train"], config.augment, config.resizing, config.seed)
-    data = Facades(stream, val, config.data.classes, config.schedule.batch_size, config.workers)
+    batched = partial(collate, classes=config.data.classes, multiple=learner.network.side_multiple)
+    data = Facades(stream, val, batched, config.schedule.batch_size, config.workers)
 
     with run_logger(config, folder) as logger:
         trainer = _trainer(config.trainer, folder, budget, logger, validate=bool(val))
@@ -73,7 +78,7 @@ def train(cfg: DictConfig, folder: Path) -> dict[str, float]:
     return metrics
 
 
-def _starting_model(config: RunConfig, fresh: bool) -> Model:
+def starting_model(config: RunConfig, fresh: bool) -> Model:
     options = dict(config.model)
     description = Description(
         architecture=options.pop("architecture"),
@@ -117,7 +122,7 @@ def _trainer(
     config: TrainerConfig, folder: Path, budget: Budget, logger: Logger, validate: bool
 ) -> Trainer:
     options = config.model_extra or {}
-    fixed = {
+    fixed: dict[str, Any] = {
         "default_root_dir": folder,
         "logger": logger,
         "callbacks": [budget, Saving(folder, config.checkpoint_seconds), BudgetBar()],

@@ -35,34 +35,36 @@ class Saving(Callback):
         self.best: float | None = None
         self._due = 0.0
 
-    def on_train_batch_end(self, trainer: Trainer, module: Any, *_: Any, **__: Any) -> None:
-        if module.budget.elapsed >= self._due and not trainer.should_stop:
-            self._checkpoint(trainer, module)
+    def on_train_batch_end(
+        self, trainer: Trainer, pl_module: Any, outputs: Any, batch: Any, batch_idx: int
+    ) -> None:
+        if pl_module.budget.elapsed >= self._due and not trainer.should_stop:
+            self._checkpoint(trainer, pl_module)
 
-    def on_validation_end(self, trainer: Trainer, module: Any) -> None:
-        key = "ap_mask" if "ap_mask" in module.val_scores else "f1"
-        score = module.val_scores.get(key, 0.0)
+    def on_validation_end(self, trainer: Trainer, pl_module: Any) -> None:
+        key = "ap_mask" if "ap_mask" in pl_module.val_scores else "f1"
+        score = pl_module.val_scores.get(key, 0.0)
         log.info("Step %d: val/%s %.4f", trainer.global_step, key, score)
         if self.best is None or score >= self.best:
             self.best = score
-            self._weights(trainer, module)
+            self._weights(trainer, pl_module)
         if not trainer.should_stop:
-            self._checkpoint(trainer, module)
+            self._checkpoint(trainer, pl_module)
 
-    def on_train_end(self, trainer: Trainer, module: Any) -> None:
+    def on_train_end(self, trainer: Trainer, pl_module: Any) -> None:
         if self.best is None:
-            self._weights(trainer, module)
-        self._checkpoint(trainer, module)
+            self._weights(trainer, pl_module)
+        self._checkpoint(trainer, pl_module)
 
-    def _weights(self, trainer: Trainer, module: Any) -> None:
-        _check_finite(module)
+    def _weights(self, trainer: Trainer, pl_module: Any) -> None:
+        _check_finite(pl_module)
         if trainer.is_global_zero:
-            save_weights(module.model, self.folder / FILE_NAME)
+            save_weights(pl_module.model, self.folder / FILE_NAME)
 
-    def _checkpoint(self, trainer: Trainer, module: Any) -> None:
-        _check_finite(module)
+    def _checkpoint(self, trainer: Trainer, pl_module: Any) -> None:
+        _check_finite(pl_module)
         trainer.save_checkpoint(self.folder / CHECKPOINT, weights_only=False)
-        self._due = module.budget.elapsed + self.every_seconds
+        self._due = pl_module.budget.elapsed + self.every_seconds
 
     def state_dict(self) -> dict[str, Any]:
         return {"best": self.best}
@@ -71,8 +73,8 @@ class Saving(Callback):
         self.best = state_dict["best"]
 
 
-def _check_finite(module: torch.nn.Module) -> None:
-    if not all(value.isfinite().all() for value in module.state_dict().values()):
+def _check_finite(pl_module: torch.nn.Module) -> None:
+    if not all(value.isfinite().all() for value in pl_module.state_dict().values()):
         raise FacadeError(
             "the weights are not finite, so the run stopped and kept its last good checkpoint; "
             "try a lower schedule.lr"

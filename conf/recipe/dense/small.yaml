@@ -2,13 +2,12 @@
 model:
   backbone: mobilenetv4_conv_small.e2400_r224_in1k
   widths: [32, 64, 96, 96]
-  context: false
-resizing: {side: 640, measure: mean, longest: null}
+resizing: {side: 704, measure: mean, longest: null}
 augment: {crop: 256, zoom: [0.75, 1.25], aspect: 1.2, overhang: 0.1, perspective: 0.0, colour: 0.3}
 schedule:
   steps: 5000
   batch_size: 6
-  optimizer: adamw
+  optimizer: muon
   lr: 3e-3
   backbone_lr: 0.4
   weight_decay: 0.02

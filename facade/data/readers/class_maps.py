@@ -128,7 +128,7 @@ def read_ruemonge(root: Path) -> list[Record]:
 
 def _ruemonge_splits(root: Path) -> dict[str, str]:
     """From the official lists of names, or from one table of image and split."""
-    splits = {}
+    splits: dict[str, str] = {}
     for ending, split in (("listtrain.txt", "train"), ("listeval.txt", "test")):
         for path in find_files(root, [ending]):
             names = path.read_text("utf-8-sig").split()

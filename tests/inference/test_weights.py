@@ -1,0 +1,37 @@
+import json
+
+import pytest
+import torch
+from helpers import untrained
+from safetensors.torch import save_file
+
+from facade.errors import FacadeError
+from facade.inference.weights import load_weights, save_weights
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format_version": 99}, "upgrade facade"),
+        ({"architecture": "os"}, "unknown architecture"),
+        ({"options": {"_target_": "print"}}, "not weights that facade wrote"),
+    ],
+)
+def test_a_description_that_we_cannot_follow_is_refused(tmp_path, change, message):
+    description = json.loads(untrained("model=dense").description.to_json()) | change
+    save_file({"x": torch.zeros(1)}, tmp_path / "w", {"facade": json.dumps(description)})
+    with pytest.raises(FacadeError, match=message):
+        load_weights(tmp_path / "w")
+
+
+def test_weights_that_are_cut_short_foreign_or_missing(tmp_path):
+    save_weights(untrained("model=dense"), tmp_path / "cut")
+    (tmp_path / "cut").write_bytes((tmp_path / "cut").read_bytes()[:-9])
+    save_file({"x": torch.zeros(1)}, tmp_path / "foreign")
+    for name, message in (("cut", "cut short"), ("foreign", "not weights"), ("gone", "no such")):
+        with pytest.raises(FacadeError, match=message):
+            load_weights(tmp_path / name)
+
+
+def test_weights_hold_no_path_of_their_machine():
+    assert "secret" not in untrained("model=dense", "data.root=/secret").description.to_json()

@@ -1,0 +1,61 @@
+import tracemalloc
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from helpers import boxes_as_instances, grid
+
+from facade.models.dense_decoding import find_objects
+from facade.structures import Instances, Mask, Size
+
+
+def ideal_maps(instances, size):
+    """What a perfect network would give."""
+    cells = size.height // 4, size.width // 4
+    scores, sides = torch.full((1, *cells), -9.0), torch.zeros(4, *cells)
+    y, x = torch.meshgrid(*((torch.arange(n) + 0.5) * 4 for n in cells), indexing="ij")
+    for number, (x0, y0, x1, y1) in enumerate(instances.boxes.tolist()):
+        own = torch.from_numpy(instances[number : number + 1].union(size)[2::4, 2::4])
+        distances = torch.stack([x - x0, y - y0, x1 - x, y1 - y])[:, own].clamp(min=0.01)
+        sides[:, own], scores[0, own] = distances.log(), 3 - distances.amax(0) / 100
+    coverage = F.avg_pool2d(torch.from_numpy(instances.union(size)).float()[None], 2)
+    return scores, sides, (coverage - 0.5) * 12
+
+
+def overlaps(truth, found, size):
+    pixels = [[part[n : n + 1].union(size) for n in range(len(part))] for part in (truth, found)]
+    return [max((a & b).sum() / (a | b).sum() for b in pixels[1]) for a in pixels[0]]
+
+
+def test_masks_follow_arches_and_slanted_neighbours_whose_boxes_overlap():
+    size, slanted = Size(160, 192), np.array([[10.0, 10], [90, 50], [90, 80], [10, 40]])
+    angles = np.linspace(0, np.pi, 20)
+    arch = np.array(
+        [
+            *np.stack([150 + 30 * np.cos(angles), 60 - 30 * np.sin(angles)], 1),
+            (120, 130),
+            (180, 130),
+        ]
+    )
+    shapes = [slanted, slanted + np.array([0, 38]), arch]
+    truth = Instances.from_masks([Mask.from_polygons([s], size) for s in shapes], ["window"] * 3)
+    found = find_objects(*ideal_maps(truth, size), ["window"], size)
+    assert len(found) == 3
+    assert min(overlaps(truth, found, size)) > 0.93
+
+
+def test_a_bare_wall_gives_an_empty_result():
+    size = Size(64, 64)
+    assert len(find_objects(*ideal_maps(boxes_as_instances([], size), size), ["window"], size)) == 0
+
+
+def test_300_windows_on_12_megapixels_stay_small_and_exact():
+    view, photo = Size(600, 800), Size(3000, 4000)
+    truth = boxes_as_instances(grid(15, 20, step=(40, 38), origin=(8, 8)), view)
+    maps = ideal_maps(truth, view)
+    tracemalloc.start()
+    found = find_objects(*maps, ["window"], photo)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 50e6
+    assert sorted(list(mask.box) for mask in found.masks) == sorted((truth.boxes * 5).tolist())

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from helpers import grid, untrained, wall
+
+from facade.batches import collate
+from facade.inference.weights import load_weights, save_weights
+from facade.structures import VOID, ClassMap
+from facade.training.transfer import transfer
+
+TWO_CLASSES = "data.classes=[window,door]"
+pytestmark = pytest.mark.parametrize("name", ["deepwindows", "mask_rcnn", "patch_convnet", "dense"])
+
+
+def losses(name, samples):
+    network = untrained(f"model={name}", TWO_CLASSES).network.train()
+    return network, network.losses(collate(samples, ["window", "door"]))
+
+
+def size_for(name):
+    return (131, 131) if name == "patch_convnet" else (96, 128)
+
+
+@pytest.mark.parametrize("boxes", [grid(2, 3), []], ids=["windows", "bare wall"])
+def test_every_weight_gets_a_finite_gradient(name, boxes):
+    """A weight left out on one process would stall the others."""
+    network, parts = losses(name, [wall(boxes, size_for(name))] * 2)
+    sum(parts.values()).backward()
+    assert all(loss.isfinite() for loss in parts.values())
+    assert not [
+        n for n, p in network.named_parameters() if p.grad is None or not p.grad.isfinite().all()
+    ]
+
+
+def test_it_trains_in_mixed_precision(name):
+    with torch.autocast("cpu", torch.bfloat16):
+        _, parts = losses(
+            name, [wall(grid(1, 2), size_for(name) if name == "patch_convnet" else (64, 64))]
+        )
+    assert all(loss.isfinite() and loss.dtype == torch.float32 for loss in parts.values())
+
+
+def test_void_teaches_nothing(name):
+    sample = wall([], size_for(name))
+    void = ClassMap(np.full(sample.size, VOID, np.uint8), sample.class_map.names)
+    assert sum(losses(name, [replace(sample, class_map=void)])[1].values()) == 0
+
+
+def test_an_unlabelled_class_is_not_taught_as_background(name):
+    sample = wall(grid(2, 3), size_for(name), labelled=("other", "facade", "window"))
+    network, parts = losses(name, [sample])
+    sum(parts.values()).backward()
+    pulls = {"window": 0, "door": 0}
+    for layer, classes in network.output_layers().items():
+        rows = network.get_submodule(layer).bias.grad.chunk(len(classes))
+        for label in pulls:
+            pulls[label] += rows[classes.index(label)].abs().sum()
+    assert pulls["door"] == 0 < pulls["window"]
+
+
+@pytest.mark.parametrize("size", [(1, 1), (37, 211)])
+def test_saved_weights_predict_the_same_on_any_size(name, size, tmp_path):
+    model = untrained(f"model={name}", TWO_CLASSES, "resizing.side=96")
+    model.network.eval()
+    save_weights(model, tmp_path / "model.safetensors")
+    photo = np.random.default_rng(0).integers(0, 255, (*size, 3), np.uint8)
+    loaded = load_weights(tmp_path)
+    ours, theirs = model.predict(photo), loaded.predict(photo)
+    assert loaded.description == model.description
+    if ours.class_map:
+        assert ours.class_map.ids.shape == size
+        assert np.array_equal(ours.class_map.ids, theirs.class_map.ids)
+    if ours.instances is not None:
+        assert np.array_equal(ours.instances.boxes, theirs.instances.boxes)
+        assert ours.instances.union(size).shape == size
+
+
+def test_transfer_matches_classes_by_name(name):
+    source = untrained(f"model={name}", TWO_CLASSES)
+    with torch.no_grad():
+        for parameter in source.network.parameters():
+            parameter.normal_()
+    target = untrained(
+        f"model={name}", "data.classes=[shop,door]", "data.regions=[door,shop,other]"
+    )
+    transfer(source, target)
+    assert torch.equal(next(source.network.parameters()), next(target.network.parameters()))
+    for layer in target.network.output_layers():
+        old, new = (
+            dict(zip(names, network.get_submodule(layer).weight.chunk(len(names)), strict=True))
+            for network in (source.network, target.network)
+            for names in [network.output_layers()[layer]]
+        )
+        assert torch.equal(old["door"], new["door"])
+        assert not any(torch.equal(new["shop"], rows) for rows in old.values())

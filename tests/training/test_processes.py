@@ -1,0 +1,73 @@
+"""Runs that need processes of their own: killed, distributed, or logged to wandb."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+import torch
+from helpers import TINY_DENSE, TRAIN, facade, metrics, python
+from safetensors.torch import load_file
+
+
+def test_a_killed_run_resumes_to_the_same_weights():
+    options = [*TINY_DENSE, "trainer.max_steps=16", "trainer.checkpoint_seconds=0"]
+    with subprocess.Popen([*TRAIN, *options, "hydra.run.dir=killed"]) as process:
+        while not Path("killed/checkpoints/last.ckpt").exists() and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+    assert torch.load("killed/checkpoints/last.ckpt", weights_only=True)["global_step"] < 16
+
+    assert facade("train", "resume=killed") == facade("train", *options, "hydra.run.dir=whole") == 0
+    resumed, whole = (load_file(f"{folder}/model.safetensors") for folder in ("killed", "whole"))
+    assert all(torch.equal(resumed[name], whole[name]) for name in whole)
+
+
+def test_two_processes_run_each_job_once_and_score_five_photos_as_one_does():
+    options = ["-m", *TINY_DENSE, "data.limit=5", "trainer.devices=2", "hydra.sweep.dir=sweep"]
+    done = subprocess.run(
+        [*TRAIN, *options], capture_output=True, text=True, timeout=300, check=False
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("Weights and scores") == 1
+    facade("evaluate", "sweep/0", "part=val", "hydra.run.dir=val")
+    header, *rows = (
+        line.split(",") for line in Path("sweep/0/logs/version_0/metrics.csv").read_text().split()
+    )
+    (logged,) = [row[header.index("val/f1")] for row in rows if row[header.index("val/f1")]]
+    assert float(logged) == pytest.approx(metrics("val")["val/f1"], abs=1e-4)
+
+
+def test_a_sweep_goes_past_a_failed_job_and_skips_finished_ones(capsys):
+    sweep = ["train", "-m", *TINY_DENSE, "hydra.sweep.dir=sweep"]
+    assert facade(*sweep, "seed=-1,1") == 1
+    finished = Path("sweep/1/metrics.json").stat().st_mtime_ns
+    assert facade(*sweep, "seed=1,2") == 0
+    assert Path("sweep/1/metrics.json").stat().st_mtime_ns == finished
+    assert len(list(Path("sweep").glob("*/metrics.json"))) == 2
+
+
+def test_wandb_without_a_key_logs_one_offline_run_a_job(tmp_path):
+    clean = {k: v for k, v in os.environ.items() if not k.startswith("WANDB")} | {
+        "HOME": str(tmp_path)
+    }
+    command = [*TRAIN, "-m", *TINY_DENSE, "logger=wandb", "seed=0,1", "hydra.sweep.dir=sweep"]
+    subprocess.run(command, env=clean, stdin=subprocess.DEVNULL, timeout=300, check=True)
+    runs = list(Path("sweep").glob("*/wandb/offline-run-*/run-*.wandb"))
+    assert len({run.name for run in runs}) == 2
+    assert all(b"test/ap_mask" in run.read_bytes() for run in runs)
+
+
+def test_importing_the_training_code_contacts_nobody():
+    code = """
+import os, sys
+os.environ.pop("NO_ALBUMENTATIONS_UPDATE", None)
+def forbid(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print(event)
+        raise OSError("no network")
+sys.addaudithook(forbid)
+import facade.training.run, wandb
+"""
+    assert python(code) == ""
