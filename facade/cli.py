@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +21,34 @@ data = typer.Typer(help="Work with data sets.", no_args_is_help=True, rich_marku
 app.add_typer(data, name="data")
 
 Weights = Annotated[str, typer.Argument(help="A weights file, a run's folder, or shipped.")]
+Format = StrEnum("Format", "openings labelme yolo classmap cityjson")
+Engine = StrEnum("Engine", "onnx openvino")
+
+
+@app.command()
+def predict(
+    inputs: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
+    out: Annotated[Path, typer.Option(help="The folder for the results.")],
+    weights: Annotated[str, typer.Option(help="A weights file, run folder or export.")] = "shipped",
+    min_score: Annotated[float | None, typer.Option(help="Default: the weights' own.")] = None,
+    rectify: Annotated[bool, typer.Option("--rectify", help="Save frontal views.")] = False,
+    tile: Annotated[int | None, typer.Option(help="A tile's side in pixels; 0 for none.")] = None,
+    width_m: Annotated[float | None, typer.Option(help="One facade's width.")] = None,
+    height_m: Annotated[float | None, typer.Option(help="One facade's height.")] = None,
+    facades: Annotated[
+        Path | None, typer.Option(help="A CSV of image, width, height, building and azimuth.")
+    ] = None,
+    formats: Annotated[
+        list[Format] | None, typer.Option("--format", case_sensitive=False, help="Repeat for more.")
+    ] = None,
+) -> None:
+    """Find windows in photos, and measure storeys and window-to-wall ratios."""
+    from facade import load
+    from facade.inference.batch import Request, predict_folder
+
+    request = Request(inputs, out, frozenset(formats or ()), rectify, width_m, height_m, facades)
+    if predict_folder(load(weights, min_score, tile), request):
+        raise typer.Exit(1)
 
 
 @app.command(
@@ -44,6 +74,19 @@ def evaluate(
     from facade.training.evaluate import evaluate
 
     evaluate(weights, overrides or [])
+
+
+@app.command()
+def export(
+    weights: Weights,
+    engine: Annotated[Engine, typer.Option("--format", case_sensitive=False)],
+    out: Annotated[Path, typer.Option(help="An .onnx or .xml file, or a folder.")],
+    int8: Annotated[bool, typer.Option("--int8", help="Store weights in 8 bits.")] = False,
+) -> None:
+    """Write a dense or patch_convnet model for another engine."""
+    from facade.inference.export import export
+
+    print(export(weights, engine, out, int8))
 
 
 @data.command()

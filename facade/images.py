@@ -46,12 +46,18 @@ def read_photo(path: Path) -> Array:
 def rgb_pixels(image: Image.Image) -> Array:
     """(H, W, 3) uint8 from any of Pillow's modes, with transparency over white."""
     if image.mode.startswith(("I", "F")):  # Pillow would clip deep greys instead of scaling them
-        grey = np.asarray(image)
-        white = next((top for top in (1, 255, 4095) if grey.max() <= top), 65535)
-        image = Image.fromarray(cv2.convertScaleAbs(grey.astype(np.float32), alpha=255 / white))
+        image = Image.fromarray(eight_bit(np.asarray(image)))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def eight_bit(values: Array) -> Array:
+    """Deeper values, scaled from the least of the usual ranges that holds them."""
+    if values.dtype == np.uint8:
+        return values
+    white = next((top for top in (1, 255, 4095) if values.max() <= top), 65535)
+    return cv2.convertScaleAbs(values.astype(np.float32), alpha=255 / white)
 
 
 def resize(image: Array, size: Size) -> Array:

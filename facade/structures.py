@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import cv2
@@ -118,6 +119,12 @@ class Mask:
         ]
         return [part[(part != np.roll(part, 1, axis=0)).any(1)] for part in corners]
 
+    def polygon(self) -> Array:
+        """The largest part's outline, simplified by up to a pixel so that one can edit it."""
+        largest = max(self.outlines(), key=lambda part: cv2.contourArea(part.astype(np.float32)))
+        tolerance = min(min(self.bitmap.shape) / 40, 1)
+        return cv2.approxPolyDP(largest.astype(np.float32), tolerance, closed=True)[:, 0]
+
     def rle(self, size: Size) -> dict[str, Any]:
         """COCO's compressed run lengths, without ever building an image-sized array."""
         height, width = self.bitmap.shape
@@ -162,8 +169,12 @@ class Instances:
     def __len__(self) -> int:
         return len(self.masks)
 
-    def __getitem__(self, keep: Array | slice) -> Instances:
-        rows = np.arange(len(self))[keep]
+    @cached_property
+    def _numbers(self) -> Array:
+        return np.arange(len(self))
+
+    def __getitem__(self, keep: Array | list[int] | slice) -> Instances:
+        rows = self._numbers[keep]
         masks = [self.masks[row] for row in rows]
         return Instances(self.boxes[rows], self.labels[rows], self.scores[rows], masks)
 
@@ -178,6 +189,24 @@ class Instances:
         for mask in self.masks:
             covered[mask.slices] |= mask.bitmap
         return covered
+
+    def shifted(self, x: int, y: int) -> Instances:
+        masks = [Mask(mask.x + x, mask.y + y, mask.bitmap) for mask in self.masks]
+        return replace(self, boxes=self.boxes + np.array([x, y, x, y], np.float32), masks=masks)
+
+    def annotations(self, size: Size) -> list[dict[str, Any]]:
+        """Each object with COCO's keys, and its class's name as `label`."""
+        fields = self.boxes.tolist(), self.labels.tolist(), self.scores.tolist(), self.masks
+        return [
+            {
+                "label": label,
+                "bbox": [x0, y0, x1 - x0, y1 - y0],
+                "area": mask.area,
+                "score": score,
+                "segmentation": mask.rle(size),
+            }
+            for (x0, y0, x1, y1), label, score, mask in zip(*fields, strict=True)
+        ]
 
     def warped(self, homography: Array, size: Size) -> Instances:
         """The objects in another view. Boxes come from the warped masks."""

@@ -6,7 +6,17 @@ import cv2
 import numpy as np
 
 from facade.data.readers.record import Record
-from facade.structures import Array, ClassMap, Instances, Mask, Sample, Size, box_corners, project
+from facade.structures import (
+    Array,
+    ClassMap,
+    Instances,
+    Mask,
+    Sample,
+    Size,
+    box_corners,
+    project,
+    translation,
+)
 
 CLASSES = ("other", "facade", "window", "door", "balcony")
 SIZE = Size(320, 384)
@@ -36,6 +46,17 @@ def draw_facade(seed: int, size: Size = SIZE) -> Sample:
     instances = Instances.from_masks(canvas.masks, canvas.labels)
     class_map = ClassMap(canvas.ids, CLASSES)
     return Sample(_name(seed), "synthetic", image, instances, class_map, frozenset(CLASSES))
+
+
+def camera_turn(size: Size, yaw: float, pitch: float) -> tuple[Array, Size]:
+    """How a frontal photo looks from an angle, in degrees: a homography, and the view's size."""
+    distance = 1.1 * max(size)
+    turn = cv2.Rodrigues(np.radians([pitch, 0, 0]))[0] @ cv2.Rodrigues(np.radians([0, yaw, 0]))[0]
+    camera = np.diag([distance, distance, 1]) @ np.column_stack([turn[:, :2], (0, 0, distance)])
+    centred = camera @ translation(-size.width / 2, -size.height / 2)
+    corners = project(centred, _rectangle(0, 0, size.width, size.height))
+    width, height = np.ceil(np.ptp(corners, axis=0)).astype(int).tolist()
+    return translation(*-corners.min(0)) @ centred / distance, Size(height, width)
 
 
 def _rectangle(x0: float, y0: float, x1: float, y1: float) -> Array:

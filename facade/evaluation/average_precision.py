@@ -8,7 +8,7 @@ import numpy as np
 from faster_coco_eval import COCO, COCOeval_faster
 from pycocotools import mask as coco_mask
 
-from facade.structures import Array, Instances, Size
+from facade.structures import Array, Size
 
 Annotation = dict[str, Any]
 IOU_TYPES = {"box": "bbox", "mask": "segm"}
@@ -21,25 +21,6 @@ class Objects:
     size: Size
     truth: list[Annotation]
     found: list[Annotation]
-
-
-def annotations(instances: Instances, size: Size) -> list[Annotation]:
-    return [
-        {
-            "label": str(label),
-            "bbox": [x0, y0, x1 - x0, y1 - y0],
-            "area": mask.area,
-            "score": float(score),
-            "segmentation": mask.rle(size),
-        }
-        for (x0, y0, x1, y1), label, score, mask in zip(
-            instances.boxes.tolist(),
-            instances.labels,
-            instances.scores,
-            instances.masks,
-            strict=True,
-        )
-    ]
 
 
 def average_precision(

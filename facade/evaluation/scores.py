@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facade.classes import OTHER, regrouped
-from facade.evaluation.average_precision import Objects, annotations, average_precision
+from facade.classes import painted, regrouped
+from facade.evaluation.average_precision import Objects, average_precision
 from facade.evaluation.pixels import confusion, pixel_scores
-from facade.structures import VOID, Array, ClassMap, Instances, Prediction, Sample, Size
+from facade.structures import VOID, Array, Prediction, Sample
 
 CONFIDENT = 0.5  # the paper's threshold for turning instances into pixels
 
@@ -33,12 +33,12 @@ def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> C
         found = found.named(*sample.labelled.intersection(classes))
         confident = found[found.scores > CONFIDENT]
         windows = confident.named("window").union(size)
-        class_map = class_map or _painted(confident, classes, size)
+        class_map = class_map or painted(confident, classes, size)
         judged = [
             2 * np.count_nonzero(labelled[m.slices] & m.bitmap) >= m.area for m in found.masks
         ]
-        truth = annotations(sample.instances.named(*classes), size)
-        objects = Objects(size, truth, annotations(found[np.array(judged, bool)], size))
+        truth = sample.instances.named(*classes).annotations(size)
+        objects = Objects(size, truth, found[np.array(judged, bool)].annotations(size))
     assert class_map is not None
     if found is None:
         windows = class_map.where("window")
@@ -59,16 +59,6 @@ def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> C
         confusion(true_map, found_map),
         counts if has_windows else (0, 0),
     )
-
-
-def _painted(instances: Instances, classes: Sequence[str], size: Size) -> ClassMap:
-    """A class map for a model that has none."""
-    names = (OTHER, *classes)
-    ids = np.zeros(size, np.uint8)
-    for index in np.argsort(instances.scores):
-        mask = instances.masks[index]
-        ids[mask.slices][mask.bitmap] = names.index(instances.labels[index])
-    return ClassMap(ids, names)
 
 
 def summarise(comparisons: Sequence[Comparison], classes: Sequence[str]) -> dict[str, float]:

@@ -10,11 +10,12 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
+from facade.classes import OBJECT_CLASSES, connected_objects
 from facade.errors import FacadeError
 from facade.files import replacing
 from facade.images import Resizing
 from facade.models.network import Network
-from facade.structures import Array, Prediction, Size
+from facade.structures import Array, Instances, Prediction, Size
 
 FORMAT_VERSION = 1
 FILE_NAME = "model.safetensors"
@@ -65,8 +66,24 @@ class Model:
     description: Description
 
     @torch.inference_mode()
-    def predict(self, photo: Array) -> Prediction:
-        return self.network.predict(photo, self.description.resizing.scale(Size(*photo.shape[:2])))
+    def predict(self, photo: Array, scale: float | None = None) -> Prediction:
+        """By default the whole photo is seen at the size that the network was trained for."""
+        return self.network.predict(
+            photo, scale or self.description.resizing.scale(Size(*photo.shape[:2]))
+        )
+
+    @property
+    def object_classes(self) -> list[str]:
+        return list(self.network.classes) or [
+            c for c in OBJECT_CLASSES if c in self.network.regions
+        ]
+
+    def objects(self, prediction: Prediction) -> Instances:
+        """For a model that gives a class map alone, the map's connected regions."""
+        if prediction.instances is not None:
+            return prediction.instances
+        assert prediction.class_map
+        return connected_objects(prediction.class_map)
 
 
 def save_weights(model: Model, path: Path) -> None:
@@ -78,7 +95,9 @@ def save_weights(model: Model, path: Path) -> None:
 def weights_path(weights: str | Path) -> Path:
     """A weights file, given as itself, as its run's folder or as `shipped`."""
     path = SHIPPED if str(weights) == "shipped" else Path(weights).expanduser()
-    path = path / FILE_NAME if path.is_dir() else path
+    if path.is_dir():
+        inside = [path / name for name in (FILE_NAME, "model.onnx", "model.xml")]
+        path = next(filter(Path.exists, inside), inside[0])
     if not path.is_file():
         raise FacadeError(f"{path}: no such weights file")
     return path

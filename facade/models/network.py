@@ -55,6 +55,11 @@ def region_loss(logits: Tensor, class_maps: Tensor, known: Tensor) -> Tensor:
 
 def likeliest_regions(logits: Array, names: tuple[str, ...], size: Size) -> ClassMap:
     """(R, h, w) logits that span a photo, as a class map of the photo's size."""
+    if size.width > 8 * logits.shape[2]:  # the logits hold nothing finer
+        coarse = likeliest_regions(logits, names, Size(4 * logits.shape[1], 4 * logits.shape[2]))
+        return ClassMap(
+            cv2.resize(coarse.ids, size[::-1], interpolation=cv2.INTER_NEAREST_EXACT), names
+        )
     ids = np.zeros(size, np.uint8)
     best = cv2.resize(logits[0], size[::-1])
     for index, plane in enumerate(logits[1:], start=1):  # one at a time, to spare memory

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-import torch
 from hydra import compose, initialize_config_module
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
@@ -15,7 +14,8 @@ from pydantic import BaseModel
 from facade.data.datasets import DataConfig, load_parts
 from facade.errors import FacadeError
 from facade.files import write_text
-from facade.inference.weights import Description, load_weights
+from facade.inference.exported import load_any
+from facade.inference.weights import Description
 from facade.training.config import METRICS, Limit, checked
 from facade.training.launch import explained
 from facade.training.overrides import PATH_KEYS, literal_path
@@ -38,8 +38,8 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
     """Print the scores. With hydra.run.dir, also write them and some pictures there."""
     if malformed := [override for override in overrides if "=" not in override]:
         raise FacadeError(f"{malformed[0]} is not an override such as split=fold0")
-    model = load_weights(weights)
     settings = dict(override.split("=", 1) for override in overrides)
+    model = load_any(weights, on_gpu=settings.get("trainer.accelerator") != "cpu")
     out = settings.pop("hydra.run.dir", None)
     folder = Path(literal_path(out)) if out else None
     if folder and (folder / METRICS).exists():
@@ -53,8 +53,6 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
     )
     if not records:
         raise FacadeError(f"split={config.split} has no {config.part} photos")
-    if config.trainer.accelerator != "cpu" and torch.cuda.is_available():
-        model.network.cuda()
     scores = score(model, records, classes, config.part, folder and folder / "pictures")
     if folder:
         write_text(folder / METRICS, json.dumps(scores, indent=1) + "\n")

@@ -5,7 +5,6 @@ import logging
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-
 from typing import Any
 
 import torch

@@ -8,7 +8,6 @@ from pycocotools.cocoeval import COCOeval
 
 from facade.evaluation.average_precision import (
     Objects,
-    annotations,
     average_precision,
     best_threshold,
 )
@@ -18,7 +17,7 @@ SIZE, CLASSES = Size(500, 500), ["window", "door"]
 
 
 def photo(truth, found):
-    return Objects(SIZE, annotations(truth, SIZE), annotations(found, SIZE))
+    return Objects(SIZE, truth.annotations(SIZE), found.annotations(SIZE))
 
 
 def random_photo(rng):

@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 import cv2
 import numpy as np
 
-from facade.data.readers.record import Record, connected_objects, labelled_photo
+from facade.classes import connected_objects
+from facade.data.readers.record import Record, labelled_photo
 from facade.errors import FacadeError
 from facade.files import find_files
 from facade.images import PHOTO_SUFFIXES, open_image

@@ -4,8 +4,9 @@ from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
+from facade.classes import OBJECT_CLASSES, connected_objects
 from facade.data.readers.class_maps import read_indexed
-from facade.data.readers.record import OBJECT_CLASSES, Record, connected_objects, labelled_photo
+from facade.data.readers.record import Record, labelled_photo
 from facade.errors import FacadeError
 from facade.files import find_files
 from facade.structures import Instances, Mask, Sample, Size

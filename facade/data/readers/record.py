@@ -4,14 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
-
 from facade.errors import FacadeError
 from facade.images import read_photo
-from facade.structures import ClassMap, Instances, Mask, Sample
-
-OBJECT_CLASSES = ("window", "door", "balcony", "shop")
-MIN_REGION_PIXELS = 16
+from facade.structures import ClassMap, Instances, Sample
 
 
 @dataclass(frozen=True)
@@ -22,19 +17,6 @@ class Record:
     group: str  # the part of a data set that is split as one, such as cmp_base
     load: Callable[[], Sample]
     official_split: str | None = None
-
-
-def connected_objects(class_map: ClassMap) -> Instances:
-    """Objects as the 4-connected regions of a class map."""
-    masks, labels = [], []
-    for name in OBJECT_CLASSES:
-        pixels = class_map.where(name).view("uint8")
-        _, regions, stats, _ = cv2.connectedComponentsWithStats(pixels, connectivity=4)
-        for region, (x, y, width, height, area) in enumerate(stats[1:].tolist(), start=1):
-            if area >= MIN_REGION_PIXELS:
-                masks.append(Mask(x, y, regions[y : y + height, x : x + width] == region))
-                labels.append(name)
-    return Instances.from_masks(masks, labels)
 
 
 def labelled_photo(

@@ -1,0 +1,118 @@
+"""How right the measures are on CMP: `measures.py [val|test] [WEIGHTS]`."""
+
+import sys
+
+import numpy as np
+
+import facade
+from facade.data.datasets import DataConfig, load_parts
+from facade.data.synthetic import camera_turn
+from facade.evaluation.scores import compare, summarise
+from facade.inference.predictor import Predictor
+from facade.inference.result import Result
+from facade.measure.grid import X, Y, count_storeys, lines
+from facade.structures import (
+    Array,
+    ClassMap,
+    Instances,
+    Prediction,
+    Sample,
+    Size,
+    box_corners,
+    project,
+    warp,
+)
+
+DATA = DataConfig(["cmp"], ["window", "door", "shop"], ["other", "facade", "window"])
+
+
+def true_ratio(sample: Sample) -> float:
+    return sample.class_map.where("window").sum() / sample.class_map.where("window", "facade").sum()
+
+
+def ratios(samples: list[Sample], results: list[Result], median: float) -> None:
+    truth = np.array([true_ratio(sample) for sample in samples])
+    for name, found in (
+        ("ratio", [r.window_wall_ratio or 0 for r in results]),
+        ("median", [median]),
+    ):
+        errors = np.abs(truth - found)
+        print(f"{name}: {np.mean(errors <= 0.05):.1%} within 0.05, mean error {errors.mean():.4f}")
+
+
+def counts(samples: list[Sample], results: list[Result]) -> None:
+    differences = []
+    for sample, result in zip(samples, results, strict=True):
+        windows = sample.instances.named("window").boxes
+        storeys = count_storeys(windows, sample.instances.named("door", "shop").boxes)
+        truth = len(set(lines(windows, Y))), len(set(lines(windows, X))), storeys
+        differences.append(
+            np.subtract([result.rows or 0, result.columns or 0, result.storeys or 0], truth)
+        )
+    for name, errors in zip(("rows", "columns", "storeys"), np.abs(differences).T, strict=True):
+        print(f"{name}: {np.mean(errors == 0):.1%} exact, {np.mean(errors <= 1):.1%} within one")
+
+
+def edge_error(boxes: Array, homography: Array) -> float:
+    """The median angle, in degrees, between true window edges and the axes."""
+    corners = project(homography, box_corners(boxes))
+    edges = np.abs(corners - np.roll(corners, 1, axis=1))
+    return float(np.degrees(np.median(np.arctan2(edges.min(2), edges.max(2)))))
+
+
+def angled(predictor: Predictor, samples: list[Sample], results: list[Result]) -> None:
+    rng, errors, changes = np.random.default_rng(0), [], []
+    for sample, frontal in zip(samples, results, strict=True):
+        turn, size = camera_turn(sample.size, rng.uniform(-40, 40), rng.uniform(-20, 20))
+        result = predictor(warp(sample.image, turn, size, fill=114))
+        changes.append(abs((result.window_wall_ratio or 0) - (frontal.window_wall_ratio or 0)))
+        if perspective := result.survey.perspective:
+            errors.append(
+                edge_error(sample.instances.named("window").boxes, perspective.to_frontal @ turn)
+            )
+    median, most = np.quantile(errors, [0.5, 0.9])
+    print(f"angled: {len(errors)} of {len(samples)} rectified; edge error {median:.2f} degrees")
+    print(f"  (median; 90% under {most:.2f}); the ratio moves by {np.mean(changes):.4f} on average")
+
+
+def mosaic(samples: list[Sample], columns: int) -> Sample:
+    """Facades side by side, each at its own size in a cell as large as the largest."""
+    cell = Size(*np.max([sample.size for sample in samples], axis=0).tolist())
+    image = np.full(
+        (-(-len(samples) // columns) * cell.height, columns * cell.width, 3), 114, np.uint8
+    )
+    parts = []
+    for number, sample in enumerate(samples):
+        y, x = np.multiply(divmod(number, columns), cell).tolist()
+        image[y : y + sample.size.height, x : x + sample.size.width] = sample.image
+        parts.append(sample.instances.shifted(x, y))
+    blank = ClassMap(np.zeros(image.shape[:2], np.uint8), ("other",))
+    return Sample(
+        "mosaic", "cmp", image, Instances.concatenate(parts), blank, samples[0].labelled | {"other"}
+    )
+
+
+def window_ap(predictor: Predictor, samples: list[Sample]) -> float:
+    found = (Prediction(predictor.find(sample.image).instances) for sample in samples)
+    comparisons = [compare(s, f, ["window"]) for s, f in zip(samples, found, strict=True)]
+    return 100 * summarise(comparisons, ["window"])["ap_mask"]
+
+
+def main(part: str = "test", weights: str = "shipped") -> None:
+    parts, predictor = load_parts(DATA, "paper"), facade.load(weights)
+    samples = [record.load() for record in parts[part]]
+    results = [predictor(sample.image) for sample in samples]
+    ratios(samples, results, float(np.median([true_ratio(sample) for sample in samples])))
+    counts(samples, results)
+    angled(predictor, samples, results)
+
+    everything, some = facade.load(weights, min_score=0.05), samples[:: len(samples) // 24][:24]
+    print(f"window mask AP of 24 facades singly: {window_ap(everything, some):.1f}")
+    for columns in (6, 24):
+        print(
+            f"  as a mosaic of {columns} columns: {window_ap(everything, [mosaic(some, columns)]):.1f}"
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

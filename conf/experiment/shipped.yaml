@@ -1,0 +1,8 @@
+# @package _global_
+# The model inside the package: python train.py experiment=shipped
+defaults:
+  - override /model: dense
+  - override /data: cmp_street
+
+augment: {zoom: [0.65, 1.35], perspective: 0.2, colour: 0.6}
+schedule: {steps: 8500}

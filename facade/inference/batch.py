@@ -1,0 +1,239 @@
+"""`facade predict`: many photos into a folder of results."""
+
+import hashlib
+import json
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, fields
+from functools import partial
+from pathlib import Path
+
+import torch
+from PIL import Image
+from rich.progress import track
+
+from facade.classes import OTHER, painted
+from facade.errors import FacadeError, report
+from facade.files import write_text
+from facade.images import open_image
+from facade.inference.photos import PhotoFile, find_photos
+from facade.inference.predictor import Predictor
+from facade.inference.result import Result
+from facade.measure.buildings import BUILDING_COLUMNS, Known, building_rows, read_facades
+from facade.measure.cityjson import cityjson
+from facade.measure.survey import Measures, Opening, check_metres
+from facade.outputs import labels
+from facade.outputs.folder import Json, ResultFolder
+from facade.outputs.pictures import write_class_map, write_jpeg
+from facade.outputs.tables import write_table
+
+log = logging.getLogger(__name__)
+
+AT_ONCE = 2  # photos, so that one's decoding and drawing overlap the other's network
+LARGE = 8_000_000  # pixels; larger photos take turns, to bound the memory
+
+
+@dataclass(frozen=True)
+class Request:
+    inputs: Sequence[Path]
+    out: Path
+    formats: frozenset[str] = frozenset()
+    rectify: bool = False
+    width_m: float | None = None
+    height_m: float | None = None
+    facades: Path | None = None
+
+
+def predict_folder(predictor: Predictor, request: Request) -> int:
+    """Returns how many photos failed. Each has been named, and the others are done."""
+    folder = ResultFolder(request.out)
+    photos = find_photos(request.inputs, folder.holds)
+    batch = _Batch(predictor, request, folder, _what_is_known(request, photos))
+    batch.claim_folder(photos)
+
+    threads, workers = torch.get_num_threads(), min(AT_ONCE, len(photos))
+    pool = ThreadPoolExecutor(
+        workers, initializer=partial(torch.set_num_threads, max(threads // workers, 1))
+    )
+    failed = 0
+    try:
+        for problem in track(
+            pool.map(batch.process, photos), "Predicting", len(photos), transient=True
+        ):
+            if problem:
+                report(problem)
+                failed += 1
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
+        total = batch.write_tables()
+    log.info("Results for %d %s in %s", total, "photo" if total == 1 else "photos", request.out)
+    return failed
+
+
+def _what_is_known(request: Request, photos: list[PhotoFile]) -> dict[str, Known]:
+    known = (
+        read_facades(request.facades, [photo.name for photo in photos]) if request.facades else {}
+    )
+    if request.width_m is not None or request.height_m is not None:
+        if len(photos) > 1 or request.facades:
+            raise FacadeError(
+                "--width-m and --height-m are for one photo; for several, use --facades alone"
+            )
+        check_metres("--width-m", request.width_m)
+        check_metres("--height-m", request.height_m)
+        known = {photos[0].name: Known(request.width_m, request.height_m)}
+    if "cityjson" in request.formats and not any(k.width or k.height for k in known.values()):
+        raise FacadeError("--format cityjson needs metres: give --width-m, or sizes in --facades")
+    return known
+
+
+def _digest(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None  # reading it as a photo will say why
+
+
+class _Batch:
+    def __init__(
+        self, predictor: Predictor, request: Request, folder: ResultFolder, known: dict[str, Known]
+    ) -> None:
+        self.predictor, self.request, self.folder, self.known = predictor, request, folder, known
+        network = predictor.model.network
+        self.classes = predictor.model.object_classes
+        self.formats = request.formats | (set() if network.classes else {"classmap"})
+        self.turn = threading.Lock()
+
+    def _identity(self, photo: PhotoFile) -> Json:
+        known = asdict(self.known.get(photo.name, Known()))
+        return {
+            "image": photo.name,
+            "stem": photo.stem,
+            "sha256": _digest(photo.path),
+            "known": known,
+        }
+
+    def claim_folder(self, photos: list[PhotoFile]) -> None:
+        """Go on from earlier results where they agree with this run, or else set them aside."""
+        predictor, folder = self.predictor, self.folder
+        settings = {
+            "weights": [_digest(predictor.path), _digest(predictor.path.with_suffix(".bin"))],
+            "min_score": predictor.min_score,
+            "tile": predictor.tile,
+            "rectify": self.request.rectify,
+            "formats": sorted(self.formats),
+        }
+        if not (folder.was_made_with(settings) and self._agrees_with_records(photos)):
+            for path in folder.contents():
+                if any(photo.path.resolve().is_relative_to(path) for photo in photos):
+                    raise FacadeError(f"{path} holds photos to read; choose another --out")
+            log.warning("Results of other photos or settings were moved to %s", folder.set_aside())
+        folder.begin(settings)
+
+    def _agrees_with_records(self, photos: list[PhotoFile]) -> bool:
+        by_name, by_stem = {p.name: p for p in photos}, {p.stem.casefold(): p for p in photos}
+        for record in self.folder.records(self.folder.names()):
+            photo = by_name.get(record["image"]) or by_stem.get(record["stem"].casefold())
+            if photo and not self._identity(photo).items() <= record.items():
+                return False
+        return True
+
+    def process(self, photo: PhotoFile) -> FacadeError | None:
+        record, out = self.folder.record(photo.name), self.folder.path
+        if not (record and all((out / file).exists() for file in record["files"])):
+            try:
+                with open_image(photo.path) as image:
+                    is_large = image.width * image.height > LARGE
+                with self.turn if is_large else nullcontext():
+                    record = self._predict(photo, keep=record["files"] if record else [])
+            except FacadeError as error:
+                return error
+        measures = record["measures"]
+        if self.request.rectify and f"frontal/{photo.stem}.jpg" not in record["files"]:
+            log.warning("%s: too few window edges to rectify; left as it is", photo.name)
+        if (record["known"]["width"] or record["known"]["height"]) and not measures["width_m"]:
+            return FacadeError(f"{photo.name} has no sizes in metres: {measures['note']}")
+        return None
+
+    def _predict(self, photo: PhotoFile, keep: list[str]) -> Json:
+        """Files in `keep` that are still there are not written again: they may be corrected."""
+        known = self.known.get(photo.name, Known())
+        result = self.predictor(photo.path, known.width, known.height)
+        writers = self._writers(photo, result, known)
+        for file, write in writers.items():
+            if not (file in keep and (self.folder.path / file).exists()):
+                write(self.folder.path / file)
+        record = self._identity(photo) | result.size._asdict()
+        record |= {
+            "files": list(writers),
+            "measures": asdict(result.measures),
+            "openings": [vars(opening) for opening in result.openings],
+            "objects": result.instances.annotations(result.size),
+        }
+        self.folder.add(record)
+        return record
+
+    def _writers(
+        self, photo: PhotoFile, result: Result, known: Known
+    ) -> dict[str, Callable[[Path], None]]:
+        stem, found, size = photo.stem, result.instances, result.size
+        files: dict[str, Callable[[Path], None]] = {}
+        files[f"overlays/{stem}.jpg"] = lambda path: write_jpeg(path, result.draw())
+
+        def upright(path: Path) -> None:
+            write_jpeg(path, Image.fromarray(result.image))
+
+        if self.request.rectify and (frontal := result.frontal()):
+            files[f"frontal/{stem}.jpg"] = lambda path: write_jpeg(path, frontal)
+        if "labelme" in self.formats:
+            files[f"labelme/{stem}.jpg"] = upright
+            files[f"labelme/{stem}.json"] = lambda path: labels.write_labelme(
+                path, found, size, f"{path.stem}.jpg"
+            )
+        if "yolo" in self.formats:
+            files[f"yolo/images/{stem}.jpg"] = upright
+            files[f"yolo/labels/{stem}.txt"] = lambda path: labels.write_yolo(
+                path, found, size, self.classes
+            )
+        if "classmap" in self.formats:
+            class_map = result.class_map or painted(found, self.classes, size)
+            files[f"classmaps/{stem}.png"] = lambda path: write_class_map(path, class_map)
+        if "cityjson" in self.formats and result.width_m:
+            city = cityjson(photo.name, result.survey, known.azimuth)
+            files[f"cityjson/{stem}.city.json"] = lambda path: write_text(path, json.dumps(city))
+        return files
+
+    def write_tables(self) -> int:
+        """Over every photo that the folder has results for, from this run or an earlier one."""
+        out, names = self.folder.path, self.folder.names()
+        records = partial(self.folder.records, names)
+        labels.write_coco(out / "predictions.json", self.classes, records)
+        summary = ({"image": record["image"]} | record["measures"] for record in records())
+        write_table(
+            out / "summary.csv", ["image", *(field.name for field in fields(Measures))], summary
+        )
+        if "openings" in self.formats:
+            openings = (
+                {"image": r["image"]} | opening for r in records() for opening in r["openings"]
+            )
+            write_table(
+                out / "openings.csv",
+                ["image", *(field.name for field in fields(Opening))],
+                openings,
+            )
+        if self.request.facades:
+            buildings = building_rows((Known(**r["known"]), r["measures"]) for r in records())
+            write_table(out / "buildings.csv", BUILDING_COLUMNS, buildings)
+        if "yolo" in self.formats:
+            labels.write_yolo_classes(
+                out / "yolo/data.yaml", self.classes, {"train": "images", "val": "images"}
+            )
+        if "classmap" in self.formats:
+            regions = self.predictor.model.network.regions or (OTHER, *self.classes)
+            write_text(out / "classmaps/classes.txt", "".join(f"{name}\n" for name in regions))
+        return len(names)

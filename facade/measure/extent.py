@@ -1,0 +1,68 @@
+"""Which part of a photo is its main facade."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from facade.classes import OPENINGS, nearest_class
+from facade.images import scaled
+from facade.structures import Array, ClassMap, Instances, Size
+
+WORKING_PIXELS = 250_000  # ratios need no more
+PIXELS_AN_OBJECT = 1_000  # unless there are very many windows
+
+
+@dataclass(frozen=True, eq=False)
+class Extent:
+    """The main facade, on a reduced copy of the class map."""
+
+    class_map: ClassMap
+    inside: Array  # (h, w) bool
+    step: Array  # a reduced pixel's width and height in the photo
+
+    @property
+    def outline(self) -> Array:
+        """(n, 2) points in the photo."""
+        (contour,), _ = cv2.findContours(
+            self.inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )
+        return (contour[:, 0] + 0.5) * self.step
+
+    def holds(self, instances: Instances) -> Array:
+        return self.inside[_centre_cells(instances, self.step, self.inside.shape)]
+
+
+def main_facade(class_map: ClassMap, instances: Instances) -> Extent | None:
+    """The largest and most central stretch of wall. One with no opening is no facade."""
+    photo = Size(*class_map.ids.shape)
+    pixels = max(WORKING_PIXELS, PIXELS_AN_OBJECT * len(instances))
+    size = scaled(photo, min((pixels / class_map.ids.size) ** 0.5, 1))
+    ids = cv2.resize(class_map.ids, size[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    reduced, step = ClassMap(ids, class_map.names), np.divide(photo, size)[::-1]
+    if "facade" not in reduced.names:
+        return None
+    wall = reduced.where(*(name for name in reduced.names if nearest_class(name, ["facade"])))
+
+    # Thin bridges do not make two buildings one.
+    bridge = np.ones((min(size) // 50 | 1,) * 2, np.uint8)
+    solid = cv2.morphologyEx(wall.view(np.uint8), cv2.MORPH_OPEN, bridge)
+    _, parts, stats, centres = cv2.connectedComponentsWithStats(solid, connectivity=4)
+    candidates = np.setdiff1d(parts[_centre_cells(instances.named(*OPENINGS), step, size)], [0])
+    if not len(candidates):
+        return None
+    centrality = 1 - np.abs(centres[candidates, 0] / size.width - 0.5)
+    main = candidates[np.argmax(stats[candidates, cv2.CC_STAT_AREA] * centrality)]
+
+    # What the wall surrounds, such as a sign or a branch, stands before the wall.
+    outer, _ = cv2.findContours(
+        (parts == main).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    inside = cv2.drawContours(np.zeros(size, np.uint8), outer, -1, 1, cv2.FILLED)
+    return Extent(reduced, inside.view(bool), step)
+
+
+def _centre_cells(instances: Instances, step: Array, size: tuple[int, ...]) -> tuple[Array, Array]:
+    centres = (instances.boxes[:, :2] + instances.boxes[:, 2:]) / 2 / step
+    x, y = np.clip(centres.astype(int), 0, np.subtract(size[::-1], 1)).T
+    return y, x

@@ -1,0 +1,46 @@
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import facade, refusal, untrained
+
+from facade import load
+from facade.data.synthetic import draw_facade
+from facade.inference.weights import save_weights
+
+PHOTO = draw_facade(412).image
+
+
+@pytest.mark.parametrize(
+    ("options", "agreement"),
+    [("--format onnx --out m.onnx", 0.999), ("--format openvino --int8 --out m", 0.97)],
+)
+def test_an_export_predicts_the_same_at_any_size(options, agreement):
+    assert facade("export", "shipped", *options.split()) == 0
+    ours, exported = load(), load(options.split()[-1])
+    for photo in (PHOTO, PHOTO[:150]):
+        a, b = ours(photo), exported(photo)
+        assert np.mean(a.class_map.ids == b.class_map.ids) > agreement
+        assert np.mean(a.instances.union(a.size) == b.instances.union(a.size)) > agreement
+    assert str(Path(__file__).parents[2]).encode() not in exported.path.read_bytes()
+    assert not sys.modules.get("openvino_telemetry")
+
+
+def test_the_patch_convnet_exports_and_no_file_is_written_over(capsys):
+    save_weights(untrained("model=patch_convnet", "resizing.side=96"), Path("w.safetensors"))
+    command = ["export", "w.safetensors", "--format", "onnx", "--out", "m.onnx"]
+    assert facade(*command) == 0
+    a, b = (
+        load(name, tile=0).find(PHOTO[:, :200]).class_map.ids
+        for name in ("w.safetensors", "m.onnx")
+    )
+    assert np.mean(a == b) > 0.999
+    assert "exists already" in refusal(capsys, *command)
+
+
+def test_mask_rcnn_is_refused(capsys):
+    save_weights(untrained(), Path("w.safetensors"))
+    assert "dense and patch_convnet" in refusal(
+        capsys, "export", "w.safetensors", "--format", "onnx", "--out", "m"
+    )

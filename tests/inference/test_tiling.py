@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import REGIONS, grid, untrained, wall
+from hypothesis import given
+from hypothesis import strategies as st
+
+from facade.classes import connected_objects
+from facade.inference.tiling import predict_in_tiles
+from facade.inference.weights import Model
+from facade.inference.zoom import predict_at_best_scale
+from facade.models.network import Network
+from facade.structures import ClassMap, Prediction
+
+
+class DarkIsWindow(Network):
+    """Like a real network, it misses windows that are too small at the scale given."""
+
+    classes, regions = ("window",), REGIONS
+
+    def __init__(self):
+        super().__init__()
+        self.pixels_seen = 0
+
+    def predict(self, photo, scale):
+        self.pixels_seen += photo.size / 3 * scale**2
+        class_map = ClassMap(np.where(photo[..., 0] < 100, 2, 1).astype(np.uint8), REGIONS)
+        found = connected_objects(class_map)
+        return Prediction(found[np.ptp(found.boxes[:, ::2], axis=1) * scale >= 4], class_map)
+
+
+@pytest.fixture(scope="module")
+def description():
+    return replace(untrained("model=dense", "resizing.side=320").description, min_score=0.5)
+
+
+def boxes(instances):
+    return sorted(instances.boxes.tolist())
+
+
+@given(side=st.integers(130, 700), origin=st.integers(0, 29))
+def test_no_window_is_cut_or_doubled_even_one_longer_than_a_tile(description, side, origin):
+    sample = wall([*grid(8, 18, origin=(origin, origin)), (20, 370, 560, 390)], (400, 600))
+    found = predict_in_tiles(Model(DarkIsWindow(), description), sample.image, 1, side, 0.5)
+    assert boxes(found.instances) == boxes(sample.instances)
+    assert np.array_equal(found.instances.union(sample.size), sample.class_map.where("window"))
+    assert np.array_equal(found.class_map.ids, sample.class_map.ids)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(50, 20), (5, 200), (60, 80)])
+def test_towers_and_streets_are_tiled_without_being_asked(description, rows, columns):
+    sample = wall(grid(rows, columns), (40 * rows, 30 * columns))
+    found = predict_at_best_scale(Model(DarkIsWindow(), description), sample.image, 0.5)
+    assert boxes(found.instances) == boxes(sample.instances)
+
+
+def test_a_large_photo_of_one_house_is_seen_once_and_small(description):
+    network = DarkIsWindow()
+    sample = wall(grid(3, 4, step=(600, 600), window=(200, 300)), (1800, 2400))
+    assert (
+        len(predict_at_best_scale(Model(network, description), sample.image, 0.5).instances) == 12
+    )
+    assert network.pixels_seen == pytest.approx(320**2)
