@@ -7,12 +7,14 @@ defaults:
   - optional tuning: ${size}_${data}
   - logger: csv
   - experiment: null
+  - row: null # of an experiment whose rows differ in several keys
 
 split: paper
 seed: 0
 resume: null # a run's folder
 init_from: null # a weights file, a run's folder, or shipped
 pretrained: true # start from ImageNet weights, where the encoder has any
+transfer: true # false starts at random, whatever init_from and pretrained say
 workers: null # loader processes: none on a CPU, up to 8 for each GPU
 
 trainer:

@@ -77,6 +77,14 @@ def evaluate(
 
 
 @app.command()
+def report(runs_dir: Path) -> None:
+    """Turn a sweep into the papers' table and chart."""
+    from facade.reports.report import write_report
+
+    write_report(runs_dir)
+
+
+@app.command()
 def export(
     weights: Weights,
     engine: Annotated[Engine, typer.Option("--format", case_sensitive=False)],

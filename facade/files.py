@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from dotenv import find_dotenv, load_dotenv
+
 
 def find_files(root: Path, endings: Iterable[str]) -> list[Path]:
     """Files at any depth whose name ends so, in any case. Hidden ones are skipped."""
@@ -34,3 +36,7 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as partial:
         partial.write_text(text, encoding="utf-8", newline="")
+
+
+def read_dotenv() -> None:
+    load_dotenv(find_dotenv(usecwd=True), encoding="utf-8-sig")

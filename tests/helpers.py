@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from hydra import compose, initialize_config_module
 from PIL import Image
 
 from facade import cli
 from facade.structures import ClassMap, Instances, Mask, Sample, Size
-from facade.training.config import RunConfig, checked
+from facade.training.config import RunConfig, checked, composed
 from facade.training.run import starting_model
 
 TRAIN = [sys.executable, str(Path(__file__).parents[1] / "train.py")]
@@ -27,14 +26,9 @@ TINY = [
 TINY_DENSE = ["model=dense", "augment.crop=60", *TINY]
 
 
-def config(*overrides):
-    with initialize_config_module("facade.conf", version_base="1.3"):
-        return compose("config", list(overrides))
-
-
 def untrained(*overrides):
     torch.manual_seed(0)
-    return starting_model(checked(RunConfig, config("pretrained=false", *overrides)), fresh=True)
+    return starting_model(checked(RunConfig, composed("pretrained=false", *overrides)), borrow=True)
 
 
 def boxes_as_instances(boxes, size, labels=None, scores=None):

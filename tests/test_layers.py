@@ -4,7 +4,18 @@ from pathlib import Path
 import facade
 
 # Top first. Modules that are not listed lie below all of these.
-LAYERS = ["cli", "training", "inference", "outputs", "measure", "data", "models", "evaluation", "viz"]
+LAYERS = [
+    "cli",
+    "training",
+    "inference",
+    "reports",
+    "outputs",
+    "measure",
+    "data",
+    "models",
+    "viz",
+    "evaluation",
+]
 
 
 def depth(name):

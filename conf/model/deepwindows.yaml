@@ -5,3 +5,4 @@ defaults:
 
 model:
   architecture: mask_rcnn
+  rival: null # in the backbone: cbam, non_local or global_context

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from dotenv import find_dotenv, load_dotenv
-
 from facade.data.readers import class_maps
 from facade.data.readers.cmp import read_cmp
 from facade.data.readers.coco import read_coco
 from facade.data.readers.record import Record
+from facade.files import read_dotenv
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ SOURCES = {
 
 def data_folder() -> Path:
     """The folder that holds the data sets: FACADE_DATA, also from .env, or else ./data."""
-    load_dotenv(find_dotenv(usecwd=True), encoding="utf-8-sig")
+    read_dotenv()
     return Path(os.environ.get("FACADE_DATA") or "data").expanduser()
 
 

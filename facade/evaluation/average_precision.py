@@ -71,18 +71,20 @@ def _as_coco(
     )
 
 
-def matches(photo: Objects) -> Array:
-    """For each found object, the true one that its mask overlaps by half or more, or -1."""
-    matched = np.full(len(photo.found), -1)
+def matches(photo: Objects, levels: Sequence[float] | Array) -> Array:
+    """For each found object and each level of mask overlap, the true one that it takes, or -1."""
+    matched = np.full((len(photo.found), len(levels)), -1)
     if not (photo.found and photo.truth):
         return matched
     found, truth = ([item["segmentation"] for item in side] for side in (photo.found, photo.truth))
     overlaps = coco_mask.iou(found, truth, [0] * len(truth))
     overlaps *= np.array([[f["label"]] for f in photo.found]) == [t["label"] for t in photo.truth]
+    free = np.ones((len(levels), len(truth)), bool)
     for index in np.argsort([-item["score"] for item in photo.found], kind="stable"):
-        if overlaps[index].max() >= 0.5:
-            matched[index] = overlaps[index].argmax()
-            overlaps[:, matched[index]] = 0
+        offered = overlaps[index] * free
+        reached = offered.max(1) >= levels
+        matched[index, reached] = offered.argmax(1)[reached]
+        free[reached, matched[index, reached]] = False
     return matched
 
 
@@ -90,7 +92,7 @@ def best_threshold(photos: Sequence[Objects]) -> float | None:
     """The score from which detections give the best F1, if any detection is right."""
     scores = np.array([item["score"] for photo in photos for item in photo.found])
     order = np.argsort(-scores)
-    right = np.cumsum(np.concatenate([matches(photo) >= 0 for photo in photos])[order])
+    right = np.cumsum(np.concatenate([matches(photo, [0.5])[:, 0] >= 0 for photo in photos])[order])
     if not right.any():
         return None
     f1 = 2 * right / (np.arange(1, len(right) + 1) + sum(len(photo.truth) for photo in photos))

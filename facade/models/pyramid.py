@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from torchvision.ops import FeaturePyramidNetwork, MultiScaleRoIAlign, roi_align
 
 from facade.models.backbone import STRIDES, create_backbone
+from facade.models.rivals import insert_rivals
 
 LEVELS = [f"p{level}" for level in (2, 3, 4, 5)]
 
@@ -13,11 +14,14 @@ LEVELS = [f"p{level}" for level in (2, 3, 4, 5)]
 class Pyramid(nn.Module):
     """P2 to P5. The paper has no P6."""
 
-    def __init__(self, backbone: str, pretrained: bool, width: int, frozen: bool) -> None:
+    def __init__(
+        self, backbone: str, pretrained: bool, width: int, frozen: bool, rival: str | None
+    ) -> None:
         """`frozen` fixes the batch norms, and a ResNet's stem and first stage."""
         super().__init__()
         self.out_channels = width
         self.body = create_backbone(backbone, pretrained)
+        self.rivals = insert_rivals(self.body, rival)
         self.fpn = FeaturePyramidNetwork(self.body.feature_info.channels(), width)
         if frozen:
             freeze_batch_norm_2d(self.body)

@@ -43,13 +43,18 @@ class Relation(nn.Module):
 
     def forward(self, features: Tensor, bias: Tensor) -> Tensor:
         """(Q, D) features and this module's (Nr, Q, K) bias to (Q, D) features."""
-        keys = features[: bias.shape[2]]
-        query, key, value = (
-            x.unflatten(1, (self.relations, -1)).transpose(0, 1)[None]
-            for x in (self.query(features), self.key(keys), self.value(keys))
-        )
+        query, key, value = self._heads(features, bias.shape[2])
         mixed = F.scaled_dot_product_attention(query, key, value, bias[None].to(query.dtype))
         return features + mixed[0].transpose(0, 1).flatten(1)
+
+    def weights(self, features: Tensor, bias: Tensor) -> Tensor:
+        """The (Nr, Q, K) weights that `forward` mixes with, for looking at."""
+        query, key, _ = self._heads(features, bias.shape[2])
+        return (query[0] @ key[0].mT / query.shape[-1] ** 0.5 + bias).softmax(2)
+
+    def _heads(self, features: Tensor, keys: int) -> list[Tensor]:
+        projected = self.query(features), self.key(features[:keys]), self.value(features[:keys])
+        return [x.unflatten(1, (self.relations, -1)).transpose(0, 1)[None] for x in projected]
 
 
 def geometry_biases(modules: Sequence[Relation], boxes: Tensor, keys: int) -> Sequence[Tensor]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+from hydra import compose, initialize_config_module
 from omegaconf import DictConfig, OmegaConf
 from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
@@ -42,9 +43,16 @@ class RunConfig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     resume: str | None
     init_from: str | None
     pretrained: bool
+    transfer: bool
     workers: NonNegativeInt | None
     logger: dict[str, Any]
     trainer: TrainerConfig
+
+
+def composed(*overrides: str) -> DictConfig:
+    """The config that `train.py` would get."""
+    with initialize_config_module("facade.conf", version_base="1.3"):
+        return compose("config", list(overrides))
 
 
 def checked(schema: type[Checked], cfg: DictConfig) -> Checked:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from hydra import compose, initialize_config_module
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -16,7 +15,7 @@ from facade.errors import FacadeError
 from facade.files import write_text
 from facade.inference.exported import load_any
 from facade.inference.weights import Description
-from facade.training.config import METRICS, Limit, checked
+from facade.training.config import METRICS, Limit, checked, composed
 from facade.training.launch import explained
 from facade.training.overrides import PATH_KEYS, literal_path
 from facade.training.testing import limited, score
@@ -53,7 +52,7 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
     )
     if not records:
         raise FacadeError(f"split={config.split} has no {config.part} photos")
-    scores = score(model, records, classes, config.part, folder and folder / "pictures")
+    scores = score(model, records, classes, config.part, folder)
     if folder:
         write_text(folder / METRICS, json.dumps(scores, indent=1) + "\n")
     return scores
@@ -63,8 +62,7 @@ def _config(description: Description, settings: dict[str, str]) -> DictConfig:
     cfg = OmegaConf.create({"data": description.data, "split": description.split})
     try:
         if name := settings.pop("data", None):
-            with initialize_config_module("facade.conf", version_base="1.3"):
-                cfg.data = OmegaConf.to_container(compose("config", [f"data={name}"]).data)
+            cfg.data = OmegaConf.to_container(composed(f"data={name}").data)
         for key, value in settings.items():
             if key in PATH_KEYS:
                 OmegaConf.update(cfg, key, literal_path(value))

@@ -1,10 +1,15 @@
 """Fitting a run to its machine: precision, strategy and memory."""
 
 import ctypes
+import itertools
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import torch
+from filelock import FileLock, Timeout
 from lightning_fabric.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
 
 
@@ -31,3 +36,16 @@ def keep_freed_memory() -> None:
         trim_threshold, mmap_threshold = -1, -3
         for parameter in (trim_threshold, mmap_threshold):
             ctypes.CDLL(None).mallopt(parameter, 2**30)
+
+
+@contextmanager
+def free_gpu(folder: Path, count: int) -> Iterator[int]:
+    """The number of a GPU that no other job of the sweep in `folder` holds, once there is one."""
+    for number in itertools.cycle(range(count)):
+        try:
+            held = FileLock(folder / f".gpu{number}.lock").acquire(timeout=0.2)
+        except Timeout:
+            continue
+        with held:
+            yield number
+        return

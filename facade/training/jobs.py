@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
@@ -42,3 +43,13 @@ def folder_in_sweep(cfg: DictConfig, offered: Path, sweep: Path) -> Path:
             return path.parent
     others = (offered.with_name(f"{offered.name}_{number}") for number in itertools.count(1))
     return next(f for f in itertools.chain([offered], others) if not (f / CONFIG).exists())
+
+
+def names_in_sweep(hydra: Any) -> tuple[str, str]:
+    """A job's name, from the overrides that vary, and its sweep's."""
+    sweep = Path(hydra.sweep.dir).resolve()
+    whole: Any = OmegaConf.load(sweep / "multirun.yaml")
+    listed = [f"{key}={value}" for key, value in (whole.hydra.sweeper.params or {}).items()]
+    fixed = {*listed, *whole.hydra.overrides.task}
+    varying = [override for override in hydra.overrides.task if override not in fixed]
+    return " ".join(varying) or sweep.name, sweep.name

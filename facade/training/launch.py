@@ -5,8 +5,9 @@ import os
 import re
 import sys
 import warnings
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
+from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
@@ -16,6 +17,7 @@ from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
 from facade.errors import FacadeError, exit_on_error, report
+from facade.files import read_dotenv
 from facade.training.overrides import with_literal_paths
 
 log = logging.getLogger(__name__)
@@ -25,7 +27,7 @@ log = logging.getLogger(__name__)
 def _job(cfg: DictConfig) -> None:
     # Imported late, so that --help and a mistyped key answer at once.
     from facade.training.config import CONFIG, METRICS
-    from facade.training.jobs import folder_in_sweep, resumed
+    from facade.training.jobs import folder_in_sweep, names_in_sweep, resumed
     from facade.training.run import train
 
     _quieten_libraries()
@@ -40,13 +42,24 @@ def _job(cfg: DictConfig) -> None:
             return
         cfg.resume = str(folder) if (folder / CONFIG).exists() else None
     try:
-        train(cfg, folder)
+        with _own_gpu(job) as gpu:
+            train(cfg, folder, *(names_in_sweep(job) if sweeping else (None, None)), gpu)
     except Exception as error:
         if sweeping:  # Hydra goes on with the other jobs, and then raises the first error alone
             report(FacadeError(f"job {job.job.num} failed: {error}"))
         with suppress(OSError):
             folder.rmdir()  # only if Hydra made it for nothing
         raise
+
+
+def _own_gpu(job: Any) -> AbstractContextManager[int | None]:
+    import torch
+
+    from facade.training.hardware import free_gpu
+
+    if job.runtime.choices["hydra/launcher"] != "gpus" or not torch.cuda.device_count():
+        return nullcontext()
+    return free_gpu(Path(job.sweep.dir), torch.cuda.device_count())
 
 
 def _quieten_libraries() -> None:
@@ -73,6 +86,7 @@ def explained(error: Exception) -> FacadeError:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    read_dotenv()
     sys.argv[1:] = with_literal_paths(sys.argv[1:] if arguments is None else arguments)
     os.environ["HYDRA_FULL_ERROR"] = "1"  # so that errors reach us
     with exit_on_error():

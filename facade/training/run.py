@@ -24,7 +24,7 @@ from facade.inference.weights import Description, Model, load_weights
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import METRICS, RunConfig, TrainerConfig, checked, claim_folder
 from facade.training.hardware import hardware_options, keep_freed_memory
-from facade.training.loggers import run_logger
+from facade.training.loggers import log_results, run_logger
 from facade.training.module import Learner
 from facade.training.progress import BudgetBar
 from facade.training.saving import CHECKPOINT, AtomicCheckpointIO, Saving
@@ -34,8 +34,17 @@ from facade.training.transfer import transfer
 log = logging.getLogger(__name__)
 
 
-def train(cfg: DictConfig, folder: Path) -> dict[str, float]:
-    """Train into `folder`, score the best weights on test, and return what metrics.json holds."""
+def train(
+    cfg: DictConfig,
+    folder: Path,
+    name: str | None = None,
+    group: str | None = None,
+    gpu: int | None = None,
+) -> dict[str, float]:
+    """Train into `folder`, score the best weights on test, and return what metrics.json holds.
+
+    `name` and `group` are the run's and its sweep's, for wandb. `gpu` is one to keep to.
+    """
     config = checked(RunConfig, cfg)
     budget = _budget(config)
     keep_freed_memory()
@@ -46,15 +55,18 @@ def train(cfg: DictConfig, folder: Path) -> dict[str, float]:
     val = limited(parts["val"], config.trainer.limit_val_batches)
     test = limited(parts["test"], config.trainer.limit_test_batches)
     checkpoint = folder / CHECKPOINT if config.resume and (folder / CHECKPOINT).exists() else None
-    learner = Learner(starting_model(config, fresh=not checkpoint), config.schedule, budget)
+    learner = Learner(
+        starting_model(config, borrow=config.transfer and not checkpoint), config.schedule, budget
+    )
     stream = TrainingStream(parts["train"], config.augment, config.resizing, config.seed)
     batched = partial(collate, classes=config.data.classes, multiple=learner.network.side_multiple)
     data = Facades(stream, val, batched, config.schedule.batch_size, config.workers)
 
-    with run_logger(config, folder) as logger:
-        trainer = _trainer(config.trainer, folder, budget, logger, validate=bool(val))
+    with run_logger(config, folder, name, group) as logger:
+        trainer = _trainer(config.trainer, folder, budget, logger, bool(val), gpu)
         if trainer.is_global_zero:
             claim_folder(folder, cfg)
+            (folder / METRICS).unlink(missing_ok=True)  # an extended run is not finished
         log.info(
             "Training on %d photos; %d for val, %d for test", *map(len, (parts["train"], val, test))
         )
@@ -65,11 +77,12 @@ def train(cfg: DictConfig, folder: Path) -> dict[str, float]:
 
         steps = _steps_taken(folder / CHECKPOINT, budget)
         metrics = {"train/steps": steps, "train/seconds": budget.elapsed}
+        best = load_weights(folder)
+        best.network.to(trainer.strategy.root_device)
         if test:
-            best = load_weights(folder)
-            best.network.to(trainer.strategy.root_device)
-            metrics |= score(best, test, best.description.classes, "test", folder / "pictures")
+            metrics |= score(best, test, best.description.classes, "test", folder)
         logger.log_metrics(metrics, steps)
+        log_results(logger, best, test, folder)
     write_text(folder / METRICS, json.dumps(metrics, indent=1) + "\n")
     print(f"Weights and scores: {folder}")
     if test:
@@ -77,7 +90,8 @@ def train(cfg: DictConfig, folder: Path) -> dict[str, float]:
     return metrics
 
 
-def starting_model(config: RunConfig, fresh: bool) -> Model:
+def starting_model(config: RunConfig, borrow: bool) -> Model:
+    """`borrow` allows starting from the weights of init_from or of ImageNet."""
     options = dict(config.model)
     description = Description(
         architecture=options.pop("architecture"),
@@ -88,9 +102,9 @@ def starting_model(config: RunConfig, fresh: bool) -> Model:
         data=asdict(config.data) | {"root": None},
         split=config.split,
     )
-    source = load_weights(config.init_from) if fresh and config.init_from else None
+    source = load_weights(config.init_from) if borrow and config.init_from else None
     try:
-        model = Model(description.build(config.pretrained and fresh and not source), description)
+        model = Model(description.build(config.pretrained and borrow and not source), description)
     except (TypeError, ValueError, RuntimeError) as error:
         raise FacadeError(f"the settings under model do not make a network: {error}") from error
     if source:
@@ -118,7 +132,12 @@ def _steps_taken(checkpoint: Path, budget: Budget) -> int:
 
 
 def _trainer(
-    config: TrainerConfig, folder: Path, budget: Budget, logger: Logger, validate: bool
+    config: TrainerConfig,
+    folder: Path,
+    budget: Budget,
+    logger: Logger,
+    validate: bool,
+    gpu: int | None,
 ) -> Trainer:
     options = config.model_extra or {}
     fixed: dict[str, Any] = {
@@ -135,8 +154,9 @@ def _trainer(
         "enable_progress_bar": False,
         "enable_model_summary": False,
     }
+    pinned = {} if gpu is None else {"devices": [gpu], "strategy": "auto"}
     try:
-        return Trainer(**options | hardware_options(options), **fixed)
+        return Trainer(**options | hardware_options(options) | pinned, **fixed)
     except (MisconfigurationException, TypeError, ValueError) as error:
         raise FacadeError(f"trainer: {error}") from error
 

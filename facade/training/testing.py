@@ -6,6 +6,7 @@ from PIL import Image
 from rich.progress import track
 
 from facade.data.readers.record import Record
+from facade.evaluation.resampling import PhotoScores
 from facade.evaluation.scores import compare, summarise
 from facade.evaluation.tables import print_scores
 from facade.inference.weights import Model
@@ -15,18 +16,21 @@ PICTURES = 8
 
 
 def score(
-    model: Model, records: list[Record], classes: list[str], part: str, pictures: Path | None = None
+    model: Model, records: list[Record], classes: list[str], part: str, folder: Path | None
 ) -> dict[str, float]:
-    """Print and return the scores, and draw a few photos spread over the data sets."""
+    """Print and return the scores, and put a few pictures and each photo's share in `folder`."""
     comparisons = []
     for index, record in enumerate(track(records, f"Scoring {part}", transient=True)):
         sample = record.load()
         prediction = model.predict(sample.image)
         comparisons.append(compare(sample, prediction, classes))
-        if pictures and index % -(-len(records) // PICTURES) == 0:
+        if folder and index % -(-len(records) // PICTURES) == 0:
+            pictures = folder / "pictures"
             pictures.mkdir(parents=True, exist_ok=True)
             picture = truth_beside_prediction(sample, prediction, model.description.min_score)
             Image.fromarray(picture).save(pictures / f"{sample.name}.jpg", quality=90)
+    if folder:
+        PhotoScores.of(comparisons, classes).save(folder)
     scores = summarise(comparisons, classes)
     print_scores(scores, part, classes, sorted({photo.dataset for photo in comparisons}))
     return {f"{part}/{key}": value for key, value in scores.items()}

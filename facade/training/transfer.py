@@ -21,10 +21,12 @@ def transfer(source: Model, target: Model) -> None:
             old = dict(zip(old_rows[layer], known[name].chunk(len(old_rows[layer])), strict=True))
             new = zip(new_rows[layer], state[name].chunk(len(new_rows[layer])), strict=True)
             pairs = [(old[label], rows) for label, rows in new if label in old]
+        elif name == "fc3.weight" and theirs.options["skip"]:  # the skip's channels come last
+            pairs = [(known[name][:, : state[name].shape[1]], state[name])]
         for trained, fresh in pairs:
             if trained.shape != fresh.shape:
                 changed = [
-                    f"model.{k}={v}" for k, v in theirs.options.items() if ours.options[k] != v
+                    f"model.{k}={v}" for k, v in theirs.options.items() if ours.options.get(k) != v
                 ]
                 raise FacadeError(
                     f"init_from does not fit this network: it has {', '.join(changed)}"

@@ -3,7 +3,7 @@ import logging
 
 import numpy as np
 import pytest
-from helpers import config, save_image, write_coco
+from helpers import save_image, write_coco
 from PIL import Image
 
 from facade.data.catalog import SOURCES
@@ -11,6 +11,7 @@ from facade.data.datasets import DataConfig, load_parts
 from facade.data.readers.class_maps import ECP_COLOURS
 from facade.errors import FacadeError
 from facade.structures import VOID
+from facade.training.config import composed
 
 PHOTO = np.full((40, 60, 3), 128)
 WINDOWS = [[5, 10, 15, 20], [15, 20, 25, 30]]  # they touch at a corner, so are two
@@ -57,7 +58,7 @@ def write(root, photo, label, pixels):
 
 
 def parts(*overrides, split="paper"):
-    return load_parts(DataConfig(**config(*overrides).data), split)
+    return load_parts(DataConfig(**composed(*overrides).data), split)
 
 
 @pytest.mark.parametrize(("name", "photo", "label", "pixels"), LAYOUTS)

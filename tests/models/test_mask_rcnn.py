@@ -1,6 +1,6 @@
 import pytest
 import torch
-from helpers import config, grid, untrained, wall
+from helpers import grid, untrained, wall
 from torchvision.models.detection import MaskRCNN
 
 from facade.batches import collate
@@ -9,6 +9,7 @@ from facade.models.mask_rcnn import _pasted
 from facade.models.pyramid import LEVELS, AlignedPooler
 from facade.models.roi_heads import mask_targets
 from facade.structures import Size
+from facade.training.config import composed
 from facade.training.schedule import Schedule
 
 
@@ -32,7 +33,7 @@ def test_size_paper_is_the_published_network():
 
 
 def test_size_paper_has_the_published_schedule():
-    schedule = Schedule(**config("size=paper").schedule)
+    schedule = Schedule(**composed("size=paper").schedule)
     steps = (0, 500, 1000, 59999, 60000, 79999, 80000)
     rates = [schedule.lr * schedule.factor(step / schedule.steps) for step in steps]
     assert rates == pytest.approx([2e-6, 1.001e-3, 2e-3, 2e-3, 2e-4, 2e-4, 2e-5])

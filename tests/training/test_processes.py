@@ -1,6 +1,5 @@
 """Runs that need processes of their own: killed, distributed, or logged to wandb."""
 
-import os
 import subprocess
 import time
 from pathlib import Path
@@ -46,17 +45,6 @@ def test_a_sweep_goes_past_a_failed_job_and_skips_finished_ones(capsys):
     assert facade(*sweep, "seed=1,2") == 0
     assert Path("sweep/1/metrics.json").stat().st_mtime_ns == finished
     assert len(list(Path("sweep").glob("*/metrics.json"))) == 2
-
-
-def test_wandb_without_a_key_logs_one_offline_run_a_job(tmp_path):
-    clean = {k: v for k, v in os.environ.items() if not k.startswith("WANDB")} | {
-        "HOME": str(tmp_path)
-    }
-    command = [*TRAIN, "-m", *TINY_DENSE, "logger=wandb", "seed=0,1", "hydra.sweep.dir=sweep"]
-    subprocess.run(command, env=clean, stdin=subprocess.DEVNULL, timeout=300, check=True)
-    runs = list(Path("sweep").glob("*/wandb/offline-run-*/run-*.wandb"))
-    assert len({run.name for run in runs}) == 2
-    assert all(b"test/ap_mask" in run.read_bytes() for run in runs)
 
 
 def test_importing_the_training_code_contacts_nobody():

@@ -1,0 +1,2 @@
+# @package _global_
+model: {attention: cls_am, relations: 32}

@@ -1,0 +1,2 @@
+# @package _global_
+augment: {zoom: [1.0, 1.0]}

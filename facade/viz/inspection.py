@@ -1,0 +1,55 @@
+"""Pictures for looking into a data set or a model."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from facade.evaluation.average_precision import Objects, matches
+from facade.structures import Array, Instances, Sample, box_corners
+from facade.viz.overlay import draw, outline
+
+MISSED, FALSE, CHOSEN = (255, 235, 0), (255, 0, 0), (0, 255, 80)
+
+
+def contact_sheet(pictures: Sequence[Array], columns: int = 4, side: int = 300) -> Image.Image:
+    sheet = Image.new("RGB", (columns * side, -(-len(pictures) // columns) * side), "white")
+    for number, picture in enumerate(pictures):
+        row, column = divmod(number, columns)
+        tile = ImageOps.pad(Image.fromarray(picture), (side - 4, side - 4), color="white")
+        sheet.paste(tile, (column * side, row * side))
+    return sheet
+
+
+def mistakes(sample: Sample, found: Instances) -> tuple[Instances, Instances]:
+    """The true objects that were missed, and the found ones that are false."""
+    size = sample.size
+    objects = Objects(size, sample.instances.annotations(size), found.annotations(size))
+    matched = matches(objects, [0.5])[:, 0]
+    return sample.instances[~np.isin(np.arange(len(sample.instances)), matched)], found[matched < 0]
+
+
+def with_mistakes(sample: Sample, found: Instances) -> Array:
+    """Truth with misses in yellow, beside the prediction with false finds in red."""
+    sides = draw(sample.image, sample.instances), draw(sample.image, found)
+    for picture, wrong, colour in zip(sides, mistakes(sample, found), (MISSED, FALSE), strict=True):
+        outline(picture, list(box_corners(wrong.boxes)), colour, weight=3)
+    return np.hstack(sides)
+
+
+def heat_map(photo: Array, values: Array) -> Array:
+    """A map that spans the photo, from its lowest value in black to its highest in yellow."""
+    levels = cv2.resize((values - values.min()) / (np.ptp(values) or 1), photo.shape[1::-1])
+    colours = cv2.applyColorMap((255 * levels).astype(np.uint8), cv2.COLORMAP_INFERNO)
+    return cv2.addWeighted(photo, 0.4, cv2.cvtColor(colours, cv2.COLOR_BGR2RGB), 0.6, 0)
+
+
+def attended_boxes(photo: Array, chosen: Array, boxes: Array, weights: Array) -> Array:
+    """The chosen box in green, over a heat map of the weight that it gives the others."""
+    heat = np.zeros(photo.shape[:2], np.float32)
+    for (x0, y0, x1, y1), weight in zip(boxes.astype(int), weights, strict=True):
+        heat[y0:y1, x0:x1] += weight
+    picture = heat_map(photo, heat)
+    outline(picture, [box_corners(chosen)], CHOSEN, weight=2)
+    return picture
