@@ -37,9 +37,8 @@ def run(name: str, photo: Array, copies: int = 1) -> None:
         start = time.perf_counter()
         kilobytes = int(subprocess.check_output([sys.executable, "-c", MEASURE, *command]))
         windows = Path(folder, "out/summary.csv").read_text().splitlines()[1].split(",")[1]
-        print(
-            f"{name}: {time.perf_counter() - start:.1f} s, {kilobytes / 1e6:.2f} GB, {windows} windows"
-        )
+        taken = time.perf_counter() - start
+        print(f"{name}: {taken:.1f} s, {kilobytes / 1e6:.2f} GB, {windows} windows")
 
 
 def main() -> None:

@@ -109,9 +109,7 @@ def main(part: str = "test", weights: str = "shipped") -> None:
     everything, some = facade.load(weights, min_score=0.05), samples[:: len(samples) // 24][:24]
     print(f"window mask AP of 24 facades singly: {window_ap(everything, some):.1f}")
     for columns in (6, 24):
-        print(
-            f"  as a mosaic of {columns} columns: {window_ap(everything, [mosaic(some, columns)]):.1f}"
-        )
+        print(f"  in {columns} columns: {window_ap(everything, [mosaic(some, columns)]):.1f}")
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ trainer:
   strategy: auto
   precision: auto # mixed on a GPU, 32 bits on a CPU
   gradient_clip_val: null
-  val_check_interval: 4000 # steps; val is also scored at the end
+  val_check_interval: 2500 # steps; val is also scored at the end
   limit_val_batches: null # a batch is one photo
   limit_test_batches: null
   log_every_n_steps: 10

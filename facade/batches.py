@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from facade.classes import nearest_class
 from facade.structures import VOID, Sample
 
 GREY = 114
@@ -23,7 +24,7 @@ class Batch(NamedTuple):
     owners: Tensor  # (B, C, H, W) int16: which of a photo's N objects covers a pixel, or -1
     class_maps: Tensor  # (B, H, W) uint8: indices of region classes, or VOID
     known_classes: Tensor  # (B, C) bool: whether the photo's data set labels the class
-    known_regions: Tensor  # (B, R) bool
+    region_labels: Tensor  # (B, R): the label that each region has in the photo's data set, or -1
 
 
 def collate(samples: Sequence[Sample], classes: Sequence[str], multiple: int = 1) -> Batch:
@@ -41,7 +42,6 @@ def collate(samples: Sequence[Sample], classes: Sequence[str], multiple: int = 1
             owners[index, labels[index][number]][masks[number].slices][masks[number].bitmap] = (
                 number
             )
-    regions = samples[0].class_map.names
     return Batch(
         images=torch.from_numpy(images).permute(0, 3, 1, 2),
         sizes=[sample.size for sample in samples],
@@ -50,5 +50,12 @@ def collate(samples: Sequence[Sample], classes: Sequence[str], multiple: int = 1
         owners=torch.from_numpy(owners),
         class_maps=torch.from_numpy(class_maps),
         known_classes=torch.tensor([[name in s.labelled for name in classes] for s in samples]),
-        known_regions=torch.tensor([[name in s.labelled for name in regions] for s in samples]),
+        region_labels=torch.tensor([_region_labels(sample) for sample in samples]),
     )
+
+
+def _region_labels(sample: Sample) -> list[int]:
+    """Where doors are not labelled, they lie among the pixels that are labelled facade."""
+    names = sample.class_map.names
+    nearest = (nearest_class(name, sample.labelled.intersection(names)) for name in names)
+    return [names.index(name) if name else -1 for name in nearest]

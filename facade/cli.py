@@ -1,7 +1,7 @@
 """The `facade` command. Each subcommand imports what it needs, so that --help answers at once."""
 
+import json
 import logging
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +22,7 @@ app.add_typer(data, name="data")
 
 Weights = Annotated[str, typer.Argument(help="A weights file, a run's folder, or shipped.")]
 Format = StrEnum("Format", "openings labelme yolo classmap cityjson")
+LabelFormat = StrEnum("LabelFormat", "coco yolo labelme")
 Engine = StrEnum("Engine", "onnx openvino")
 
 
@@ -105,8 +106,37 @@ def download(name: str) -> None:
     download(name)
 
 
+@data.command()
+def check(
+    folder: Path,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the totals alone.")] = False,
+    sheet: Annotated[Path, typer.Option(help="Where to draw the labels.")] = Path(
+        "contact_sheet.jpg"
+    ),
+) -> None:
+    """Show what a folder of labels holds."""
+    from facade.data.inspection import check, totals
+
+    if as_json:
+        print(json.dumps(totals(folder)))
+    else:
+        check(folder, sheet)
+
+
+@data.command()
+def convert(
+    folder: Path,
+    to: Annotated[LabelFormat, typer.Option(case_sensitive=False)],
+    out: Annotated[Path, typer.Option(help="A new folder.")],
+) -> None:
+    """Write labels in another format."""
+    from facade.outputs.datasets import convert
+
+    convert(folder, to, out)
+
+
 def main() -> None:
-    logging.basicConfig(format="%(message)s", stream=sys.stdout)
+    logging.basicConfig(format="%(message)s")
     logging.getLogger("facade").setLevel(logging.INFO)
     with exit_on_error():
         app()

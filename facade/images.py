@@ -1,6 +1,8 @@
 """The one reader of photos, and the rule that sets a photo's size for a network."""
 
+import io
 import math
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,39 +10,74 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 from pillow_heif import register_heif_opener
 
 from facade.errors import FacadeError
 from facade.structures import Array, Size
 
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".heic", ".heif", ".bmp"}
+PHOTO_SUFFIXES = {
+    *(".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff"),
+    *(".webp", ".heic", ".heif", ".hif", ".avif", ".bmp"),
+}
 MAX_PIXELS = 250_000_000
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # `open_image` applies our own limit
 
 
 @contextmanager
-def open_image(path: Path) -> Iterator[Image.Image]:
+def open_image(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
     """Open a picture, with every failure to decode it reported against its name."""
     try:
-        with Image.open(path) as image:
+        with Image.open(path if content is None else io.BytesIO(content)) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise FacadeError(
                     f"{path}: {image.width} x {image.height} pixels is over the limit of "
                     f"{MAX_PIXELS // 10**6} megapixels; cut it into parts"
                 )
             yield image
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
         reason = getattr(error, "strerror", None) or " ".join(str(error).split())
         raise FacadeError(f"{path}: cannot be read as a picture ({reason})") from error
 
 
-def read_photo(path: Path) -> Array:
-    with open_image(path) as image:
-        ImageOps.exif_transpose(image, in_place=True)
-        return rgb_pixels(image)
+def upright_size(path: Path, content: bytes | None = None) -> Size:
+    """The size that `read_photo` gives, from the header alone."""
+    with open_image(path, content) as image:
+        # PNG's own getexif decodes the picture, and TIFF's size is upright already.
+        turned = Image.Image.getexif(image).get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return Size(*image.size) if turned and image.format != "TIFF" else Size(*image.size[::-1])
+
+
+def read_photo(path: Path, content: bytes | None = None) -> Array:
+    with open_image(path, content) as image:
+        return upright_pixels(image)
+
+
+def check_whole(path: Path) -> None:
+    """Refuse a photo that is cut short. One that ends as a JPEG or PNG should is not decoded."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 8, 0))
+        ending = file.read()
+    if not (ending.endswith(b"\xff\xd9") or ending.startswith(b"IEND")):
+        read_photo(path)
+
+
+def upright_pixels(image: Image.Image) -> Array:
+    """Pillow's exif_transpose also rewrites the other tags, and fails on any that is malformed."""
+    image.load()
+    turn = TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return rgb_pixels(image if turn is None else image.transpose(turn))
 
 
 def rgb_pixels(image: Image.Image) -> Array:
@@ -56,8 +93,9 @@ def eight_bit(values: Array) -> Array:
     """Deeper values, scaled from the least of the usual ranges that holds them."""
     if values.dtype == np.uint8:
         return values
-    white = next((top for top in (1, 255, 4095) if values.max() <= top), 65535)
-    return cv2.convertScaleAbs(values.astype(np.float32), alpha=255 / white)
+    known = np.nan_to_num(values.astype(np.float32), posinf=0).clip(min=0)
+    white = next((top for top in (1, 255, 4095) if known.max() <= 1.2 * top), 65535)
+    return cv2.convertScaleAbs(known, alpha=255 / white)
 
 
 def resize(image: Array, size: Size) -> Array:

@@ -84,6 +84,29 @@ class Mask:
         rle = coco_mask.merge(coco_mask.frPyObjects(local, height, width))
         return cls.tight(int(origin[0]), int(origin[1]), coco_mask.decode(rle).astype(bool))
 
+    @classmethod
+    def from_rle(cls, rle: dict[str, Any]) -> Mask:
+        """From COCO's compressed run lengths, decoding only the columns that hold the object."""
+        height, width = rle["size"]
+        text = rle["counts"]
+        codes = np.frombuffer(text.encode() if isinstance(text, str) else text, np.uint8) - 48
+        # A number is groups of 5 bits, lowest first. Bit 6 says more follow; bit 5 is the sign.
+        ends = np.flatnonzero(codes & 32 == 0)
+        starts = np.concatenate([[0], ends[:-1] + 1])
+        shifts = 5 * (np.arange(len(codes)) - np.repeat(starts, ends - starts + 1))
+        runs = np.add.reduceat((codes & 31).astype(np.int64) << shifts, starts)
+        runs -= (codes[ends] & 16).astype(np.int64) << (shifts[ends] + 1)
+        for first in (1, 2):  # from the fourth on, each is relative to the one two before it
+            runs[first::2] = runs[first::2].cumsum()
+        if runs.sum() != height * width or runs.min() < 0:
+            raise ValueError("a mask's run lengths do not add up to its size")
+        left = int(runs[0]) // height
+        runs[0] -= left * height
+        if len(runs) % 2:
+            runs[-1] %= height
+        columns = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(-1, height)
+        return cls.tight(left, 0, columns.T)
+
     @property
     def box(self) -> tuple[int, int, int, int]:
         height, width = self.bitmap.shape

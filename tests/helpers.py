@@ -28,7 +28,7 @@ TINY_DENSE = ["model=dense", "augment.crop=60", *TINY]
 
 def untrained(*overrides):
     torch.manual_seed(0)
-    return starting_model(checked(RunConfig, composed("pretrained=false", *overrides)), borrow=True)
+    return starting_model(checked(RunConfig, composed("pretrained=false", *overrides)))
 
 
 def boxes_as_instances(boxes, size, labels=None, scores=None):

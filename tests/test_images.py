@@ -5,7 +5,7 @@ from PIL import Image
 
 from facade import images
 from facade.errors import FacadeError
-from facade.images import Resizing, read_photo
+from facade.images import Resizing, read_photo, upright_size
 from facade.structures import Size
 
 GREY = np.tile(np.linspace(0, 255, 64).astype(np.uint8), (32, 1))
@@ -17,6 +17,7 @@ def test_a_sideways_photo_is_read_upright(tmp_path, suffix):
     exif[0x0112] = 6
     stored = np.dstack([np.rot90(GREY)] * 3)
     path = save_image(tmp_path / f"a{suffix}", stored, exif=exif.tobytes())
+    assert upright_size(path) == (32, 64)
     assert np.abs(read_photo(path)[..., 0] - GREY.astype(int)).mean() < 3
 
 

@@ -20,6 +20,7 @@ def whole(mask, size=SIZE):
 def test_run_lengths_equal_those_of_pycocotools(pixels):
     expected = coco_mask.encode(np.asfortranarray(pixels, np.uint8))["counts"].decode()
     assert Mask.tight(0, 0, pixels).rle(SIZE)["counts"] == expected
+    assert np.array_equal(whole(Mask.from_rle({"size": SIZE, "counts": expected})), pixels)
 
 
 @given(arrays(int, 11, elements=st.integers(1, 9)))

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from facade.data.readers import class_maps
 from facade.data.readers.cmp import read_cmp
-from facade.data.readers.coco import read_coco
+from facade.data.readers.labelled import read_labelled
 from facade.data.readers.record import Record
-from facade.files import read_dotenv
+from facade.errors import FacadeError
+from facade.files import find_files, read_dotenv
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ _ETRIMS = "https://www.ipb.uni-bonn.de/projects/etrims_db/downloads/etrims-db_v1
 _GRAZ = "http://www.vision.ee.ethz.ch/~rhayko/paper/cvpr2012_riemenschneider_lattice"
 _ARTDECO = "https://github.com/raghudeep/ParisArtDecoFacadesDataset"
 
+MERGED = ("cmp", "etrims", "ecp", "graz50", "ruemonge", "artdeco")
 SOURCES = {
     "cmp": Source(
         read_cmp,
@@ -51,11 +53,11 @@ SOURCES = {
         by_hand="ask its authors (Riemenschneider et al., ETH Zurich) for RueMonge 2014",
     ),
     "street": Source(
-        partial(read_coco, dataset="street"),
+        partial(read_labelled, dataset="street"),
         by_hand="export building-facade-segmentation-instance from Roboflow Universe as COCO",
     ),
     "deepwindows": Source(
-        partial(read_coco, dataset="deepwindows"),
+        partial(read_labelled, dataset="deepwindows"),
         by_hand="follow the link at https://github.com/SunYW0108/DeepWindows",
     ),
 }
@@ -72,3 +74,21 @@ def how_to_get(name: str, folder: Path) -> str:
     if source.archives:
         return f"run `facade data download {name}`"
     return f"{source.by_hand}, and unpack it into {folder}"
+
+
+def read_any(root: Path) -> list[Record]:
+    """A labelling tool's folder, one of the papers' sets under its name, or a folder of those."""
+    root = root.expanduser()
+    if not root.is_dir():
+        raise FacadeError(f"{root}: no such folder")
+    folders = {name: root if root.resolve().name == name else root / name for name in MERGED}
+    records = [
+        record
+        for name, folder in folders.items()
+        if not find_files(folder, [".json", ".yaml"])  # or it is a converted copy
+        for record in SOURCES[name].read(folder)
+    ]
+    records = records or read_labelled(root, "custom")
+    if not records:
+        raise FacadeError(f"{root} holds no labels in COCO, YOLO, LabelMe, VIA, CVAT or mask files")
+    return records

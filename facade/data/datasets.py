@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 
 from facade.classes import OTHER, regrouped
-from facade.data.catalog import SOURCES, data_folder, how_to_get
+from facade.data.catalog import SOURCES, data_folder, how_to_get, read_any
 from facade.data.readers.record import Record
-from facade.data.splits import FOLDS, Parts, split_records
+from facade.data.splits import FOLDS, Parts, saved_split, split_records
 from facade.data.synthetic import synthetic_records
 from facade.errors import FacadeError
 from facade.structures import Sample, Size, translation
@@ -35,20 +35,41 @@ class DataConfig:
     def __post_init__(self) -> None:
         for key in ("sets", "classes", "regions"):
             names = getattr(self, key)
-            if not names or len(set(names)) < len(names):
+            if (not names and list(self.sets) != ["custom"]) or len(set(names)) < len(names):
                 raise FacadeError(f"data.{key} must list at least one name, and none twice")
 
 
 def load_parts(config: DataConfig, split: str) -> Parts:
+    return open_data(config, split)[1]
+
+
+def open_data(
+    config: DataConfig,
+    split: str,
+    regions: Sequence[str] = (),
+    saved: Path | None = None,
+    earlier: Path | None = None,
+) -> tuple[DataConfig, Parts]:
+    """The config with empty class lists filled in, from the labels and `regions`, and the photos.
+
+    `saved` is a run whose split is repeated. `earlier` is one whose split is added to, so that
+    the photos that it trained on are never tested on.
+    """
     crop = config.crop_folds and split in FOLDS
     records = _find_records(config)
     examples = {record.group: record for record in records}.values()
     labelled = {name for record in examples for name in record.load().labelled}
+    classes = config.classes or sorted(labelled - {OTHER, "facade"} or labelled - {OTHER})
+    if not classes:
+        raise FacadeError(f"{config.root}: none of its photos has an object")
+    walls = labelled & {"facade"}
+    regions = config.regions or list(dict.fromkeys([OTHER, *walls, *regions, *classes]))
+    config = replace(config, classes=classes, regions=regions)
     if unknown := [name for name in config.classes if name not in labelled]:
         known = ", ".join(sorted(labelled - {OTHER}))
         raise FacadeError(f"data.classes: the data has no {unknown[0]}; it labels {known}")
-    parts = split_records(records, split)
-    return {
+    parts = _split(records, split, saved, earlier)
+    return config, {
         part: [
             replace(record, load=partial(_load, record, config, crop))
             for record in members[: config.limit]
@@ -57,9 +78,24 @@ def load_parts(config: DataConfig, split: str) -> Parts:
     }
 
 
+def _split(records: list[Record], split: str, saved: Path | None, earlier: Path | None) -> Parts:
+    if saved and (parts := saved_split(records, saved)):
+        return parts
+    is_seeded = split == "paper" and not any(record.official_split for record in records)
+    if earlier and is_seeded and (parts := saved_split(records, earlier)):
+        known = {id(record) for members in parts.values() for record in members}
+        added = split_records([record for record in records if id(record) not in known], split)
+        return {part: parts[part] + added[part] for part in parts}
+    return split_records(records, split)
+
+
 def _find_records(config: DataConfig) -> list[Record]:
     if list(config.sets) == ["synthetic"]:
         return synthetic_records()
+    if list(config.sets) == ["custom"]:
+        if not config.root:
+            raise FacadeError("data=custom needs data.root=DIR, the folder of your labels")
+        return _distinct(read_any(Path(config.root)))
     if unknown := [name for name in config.sets if name not in SOURCES]:
         raise FacadeError(f"{unknown[0]} is not one of the data sets: {', '.join(SOURCES)}")
 
@@ -78,10 +114,13 @@ def _find_records(config: DataConfig) -> list[Record]:
     present = ", ".join(f"{name} ({len(records)})" for name, records in found.items() if records)
     log.info("Photos: %s%s", present, f"; not found: {', '.join(missing)}" if missing else "")
 
-    records = [record for records in found.values() for record in records]
+    return _distinct([record for records in found.values() for record in records])
+
+
+def _distinct(records: list[Record]) -> list[Record]:
     (group, name), copies = Counter((r.group, r.name) for r in records).most_common(1)[0]
     if copies > 1:
-        raise FacadeError(f"{root}: {group} has {copies} photos named {name}; keep one")
+        raise FacadeError(f"{group} has {copies} photos named {name}; keep one")
     return records
 
 

@@ -1,11 +1,17 @@
 """Which photos train, which choose the weights, and which are scored."""
 
+import json
+import logging
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 
 from facade.data.readers.record import Record
 from facade.errors import FacadeError
+from facade.files import write_text
+
+log = logging.getLogger(__name__)
 
 FOLDS = tuple(f"fold{number}" for number in range(6))
 SPLITS = ("paper", "official", *FOLDS)
@@ -18,14 +24,40 @@ def split_records(records: list[Record], split: str) -> Parts:
     """Split each group on its own, so that adding a data set moves no photo of another."""
     if split not in SPLITS:
         raise FacadeError(f"split={split} is not one of {', '.join(SPLITS)}")
-    groups = defaultdict(list)
-    for record in records:
-        groups[record.group].append(record)
+    groups: dict[str, dict[tuple[str, str | None], list[Record]]] = defaultdict(dict)
+    for record in sorted(records, key=lambda record: record.name):
+        groups[record.group].setdefault(_original(record), []).append(record)
     parts: Parts = {part: [] for part in PARTS}
-    for group in groups.values():
-        for part, members in zip(PARTS, _split_group(group, split), strict=True):
-            parts[part] += sorted(members, key=lambda record: record.name)
+    for name in dict.fromkeys(record.group for record in records):
+        group = groups[name]
+        chosen = _split_group([copies[0] for copies in group.values()], split)
+        for part, members in zip(PARTS, chosen, strict=True):
+            parts[part] += [
+                r for m in sorted(members, key=lambda r: r.name) for r in group[_original(m)]
+            ]
     return parts
+
+
+def _original(record: Record) -> tuple[str, str | None]:
+    """Roboflow's variations of one photo stay together."""
+    return record.name.split(".rf.")[0], record.official_split
+
+
+def save_split(parts: Parts, folder: Path) -> None:
+    names = {part: [f"{r.group}/{r.name}" for r in records] for part, records in parts.items()}
+    write_text(folder / "split.json", json.dumps(names, indent=1))
+
+
+def saved_split(records: list[Record], folder: Path) -> Parts | None:
+    """Those of the photos that a run knew, in the parts that it had them in."""
+    path = folder / "split.json"
+    if not path.exists():
+        return None
+    names, named = json.loads(path.read_bytes()), {f"{r.group}/{r.name}": r for r in records}
+    parts = {part: [named[name] for name in names[part] if name in named] for part in PARTS}
+    if any(parts.values()) and (gone := sum(len(names[p]) - len(parts[p]) for p in PARTS)):
+        log.warning("%d photos of %s are no longer there", gone, path)
+    return parts if any(parts.values()) else None
 
 
 def _shuffled(records: list[Record]) -> list[Record]:

@@ -1,14 +1,14 @@
 """`facade predict`: many photos into a folder of results."""
 
-import hashlib
 import json
 import logging
+import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, fields
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import torch
@@ -17,7 +17,7 @@ from rich.progress import track
 
 from facade.classes import OTHER, painted
 from facade.errors import FacadeError, report
-from facade.files import write_text
+from facade.files import plain_name, write_text
 from facade.images import open_image
 from facade.inference.photos import PhotoFile, find_photos
 from facade.inference.predictor import Predictor
@@ -26,8 +26,8 @@ from facade.measure.buildings import BUILDING_COLUMNS, Known, building_rows, rea
 from facade.measure.cityjson import cityjson
 from facade.measure.survey import Measures, Opening, check_metres
 from facade.outputs import labels
-from facade.outputs.folder import Json, ResultFolder
-from facade.outputs.pictures import write_class_map, write_jpeg
+from facade.outputs.folder import CONTENTS, TABLES, Json, ResultFolder, digest
+from facade.outputs.pictures import JPEG_MAX_SIDE, write_class_map, write_picture
 from facade.outputs.tables import write_table
 
 log = logging.getLogger(__name__)
@@ -91,14 +91,6 @@ def _what_is_known(request: Request, photos: list[PhotoFile]) -> dict[str, Known
     return known
 
 
-def _digest(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return None  # reading it as a photo will say why
-
-
 class _Batch:
     def __init__(
         self, predictor: Predictor, request: Request, folder: ResultFolder, known: dict[str, Known]
@@ -114,7 +106,7 @@ class _Batch:
         return {
             "image": photo.name,
             "stem": photo.stem,
-            "sha256": _digest(photo.path),
+            "sha256": digest(photo.path),
             "known": known,
         }
 
@@ -122,26 +114,41 @@ class _Batch:
         """Go on from earlier results where they agree with this run, or else set them aside."""
         predictor, folder = self.predictor, self.folder
         settings = {
-            "weights": [_digest(predictor.path), _digest(predictor.path.with_suffix(".bin"))],
+            "weights": [digest(predictor.path), digest(predictor.path.with_suffix(".bin"))],
             "min_score": predictor.min_score,
             "tile": predictor.tile,
             "rectify": self.request.rectify,
-            "formats": sorted(self.formats),
+            "formats": sorted(self.formats - {"openings"}),  # the records hold those anyway
         }
-        if not (folder.was_made_with(settings) and self._agrees_with_records(photos)):
-            for path in folder.contents():
-                if any(photo.path.resolve().is_relative_to(path) for photo in photos):
-                    raise FacadeError(f"{path} holds photos to read; choose another --out")
-            log.warning("Results of other photos or settings were moved to %s", folder.set_aside())
+        if folder.was_made_with(settings):
+            outdated = [
+                file
+                for record in self._outdated_records(photos)
+                for file in (*record["files"], folder.record_file(record["image"]), *TABLES)
+            ]
+            replaced = [*outdated, *folder.edited_tables()]
+        else:
+            replaced = list(CONTENTS)
+            for photo in photos:
+                if any(photo.path.resolve().is_relative_to(folder.path / n) for n in CONTENTS):
+                    raise FacadeError(f"{photo.path} lies where results go; choose another --out")
+        if earlier := folder.set_aside(replaced):
+            log.warning("Earlier results that this run replaces were moved to %s", earlier)
         folder.begin(settings)
 
-    def _agrees_with_records(self, photos: list[PhotoFile]) -> bool:
-        by_name, by_stem = {p.name: p for p in photos}, {p.stem.casefold(): p for p in photos}
+    def _outdated_records(self, photos: list[PhotoFile]) -> Iterator[Json]:
+        """Those whose photo has changed, has a new name, or has other sizes given."""
+        by_name, by_path = {p.name: p for p in photos}, {p.path.resolve(): p for p in photos}
+        by_stem = {plain_name(photo.stem): photo for photo in photos}
+        by_content = cache(lambda: {digest(photo.path): photo for photo in photos})
         for record in self.folder.records(self.folder.names()):
-            photo = by_name.get(record["image"]) or by_stem.get(record["stem"].casefold())
+            source = (self.folder.path / record["source"]).resolve()
+            photo = by_name.get(record["image"]) or by_stem.get(plain_name(record["stem"]))
+            photo = photo or (
+                by_path.get(source) if source.exists() else by_content().get(record["sha256"])
+            )
             if photo and not self._identity(photo).items() <= record.items():
-                return False
-        return True
+                yield record
 
     def process(self, photo: PhotoFile) -> FacadeError | None:
         record, out = self.folder.record(photo.name), self.folder.path
@@ -170,6 +177,7 @@ class _Batch:
                 write(self.folder.path / file)
         record = self._identity(photo) | result.size._asdict()
         record |= {
+            "source": os.path.relpath(photo.path.resolve(), self.folder.path),
             "files": list(writers),
             "measures": asdict(result.measures),
             "openings": [vars(opening) for opening in result.openings],
@@ -183,20 +191,22 @@ class _Batch:
     ) -> dict[str, Callable[[Path], None]]:
         stem, found, size = photo.stem, result.instances, result.size
         files: dict[str, Callable[[Path], None]] = {}
-        files[f"overlays/{stem}.jpg"] = lambda path: write_jpeg(path, result.draw())
+        files[f"overlays/{stem}.jpg"] = lambda path: write_picture(path, result.draw())
+
+        suffix = ".jpg" if max(size) <= JPEG_MAX_SIDE else ".png"
 
         def upright(path: Path) -> None:
-            write_jpeg(path, Image.fromarray(result.image))
+            write_picture(path, Image.fromarray(result.image))
 
         if self.request.rectify and (frontal := result.frontal()):
-            files[f"frontal/{stem}.jpg"] = lambda path: write_jpeg(path, frontal)
+            files[f"frontal/{stem}.jpg"] = lambda path: write_picture(path, frontal)
         if "labelme" in self.formats:
-            files[f"labelme/{stem}.jpg"] = upright
+            files[f"labelme/{stem}{suffix}"] = upright
             files[f"labelme/{stem}.json"] = lambda path: labels.write_labelme(
-                path, found, size, f"{path.stem}.jpg"
+                path, found, size, path.stem + suffix
             )
         if "yolo" in self.formats:
-            files[f"yolo/images/{stem}.jpg"] = upright
+            files[f"yolo/images/{stem}{suffix}"] = upright
             files[f"yolo/labels/{stem}.txt"] = lambda path: labels.write_yolo(
                 path, found, size, self.classes
             )
@@ -217,7 +227,7 @@ class _Batch:
         write_table(
             out / "summary.csv", ["image", *(field.name for field in fields(Measures))], summary
         )
-        if "openings" in self.formats:
+        if "openings" in self.formats or (out / "openings.csv").exists():
             openings = (
                 {"image": r["image"]} | opening for r in records() for opening in r["openings"]
             )
@@ -227,13 +237,16 @@ class _Batch:
                 openings,
             )
         if self.request.facades:
-            buildings = building_rows((Known(**r["known"]), r["measures"]) for r in records())
+            buildings = building_rows(
+                (Known(**r["known"]), r["measures"]) for r in records() if r["image"] in self.known
+            )
             write_table(out / "buildings.csv", BUILDING_COLUMNS, buildings)
-        if "yolo" in self.formats:
+        if "yolo" in self.formats and not (out / "yolo/data.yaml").exists():
             labels.write_yolo_classes(
                 out / "yolo/data.yaml", self.classes, {"train": "images", "val": "images"}
             )
         if "classmap" in self.formats:
             regions = self.predictor.model.network.regions or (OTHER, *self.classes)
             write_text(out / "classmaps/classes.txt", "".join(f"{name}\n" for name in regions))
+        self.folder.note_tables()
         return len(names)

@@ -1,14 +1,13 @@
 """Which photos a command means, and what to call them."""
 
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from facade.errors import FacadeError
-from facade.files import find_files
+from facade.files import find_files, plain_name
 from facade.images import PHOTO_SUFFIXES
 
 
@@ -40,19 +39,14 @@ def find_photos(inputs: Sequence[Path], is_output: Callable[[Path], bool]) -> li
         path: os.fsencode(path.relative_to(root).as_posix()).decode(errors="backslashreplace")
         for path in sorted(paths)
     }
-    stems = Counter(_as_on_disk(os.path.splitext(name)[0]) for name in names.values())  # noqa: PTH122
+    stems = Counter(plain_name(os.path.splitext(name)[0]) for name in names.values())  # noqa: PTH122
     photos, taken = [], set()
     for path, name in names.items():
         stem, suffix = os.path.splitext(name)  # noqa: PTH122
-        if stems[_as_on_disk(stem)] > 1:  # a.jpg beside a.png
+        if stems[plain_name(stem)] > 1:  # a.jpg beside a.png
             stem += suffix.replace(".", "_")
-            while _as_on_disk(stem) in taken or _as_on_disk(stem) in stems:
+            while plain_name(stem) in taken or plain_name(stem) in stems:
                 stem += "_"
-        taken.add(_as_on_disk(stem))
+        taken.add(plain_name(stem))
         photos.append(PhotoFile(path, name, stem))
     return photos
-
-
-def _as_on_disk(name: str) -> str:
-    """Some file systems tell neither case nor the two spellings of an accent apart."""
-    return unicodedata.normalize("NFC", name).casefold()

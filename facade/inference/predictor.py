@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from facade.errors import FacadeError
-from facade.images import eight_bit, read_photo, rgb_pixels
+from facade.images import eight_bit, read_photo, rgb_pixels, upright_pixels
 from facade.inference.exported import load_any
 from facade.inference.result import Result
 from facade.inference.tiling import predict_in_tiles
@@ -58,7 +58,7 @@ def _pixels(photo: Photo) -> Array:
     if isinstance(photo, str | os.PathLike):
         return read_photo(Path(photo).expanduser())
     if isinstance(photo, Image.Image):
-        return rgb_pixels(ImageOps.exif_transpose(photo))
+        return upright_pixels(photo)
     array = np.asarray(photo)
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]

@@ -4,7 +4,6 @@ import csv
 import difflib
 import io
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from facade.errors import FacadeError
+from facade.files import plain_name
 from facade.measure.survey import check_metres
 
 SIDES = ("north", "east", "south", "west")
@@ -86,15 +86,11 @@ def _header(cells: list[str]) -> list[str]:
     return header
 
 
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
-
-
 def _spellings(photos: Sequence[str]) -> dict[str, list[str]]:
     """The photos that each tail of a path may mean, with or without its extension."""
     spellings = defaultdict(list)
     for photo in photos:
-        parts = PurePosixPath(_plain(photo)).parts
+        parts = PurePosixPath(plain_name(photo)).parts
         for start in range(len(parts)):
             tail = PurePosixPath(*parts[start:])
             for spelling in {str(tail), str(tail.with_suffix(""))}:
@@ -104,11 +100,13 @@ def _spellings(photos: Sequence[str]) -> dict[str, list[str]]:
 
 def _photo(cell: str, spellings: dict[str, list[str]]) -> str:
     for typed in (cell, cell.removeprefix("'")):  # summary.csv guards some names with a quote
-        parts = PurePosixPath(_plain(typed)).parts
+        parts = PurePosixPath(plain_name(typed).replace("\\", "/")).parts
         for start in range(len(parts)):
             tail = "/".join(parts[start:])
             photos = spellings.get(tail, [])
-            exact = [p for p in photos if p == typed] or [p for p in photos if _plain(p) == tail]
+            exact = [p for p in photos if p == typed] or [
+                p for p in photos if plain_name(p) == tail
+            ]
             # Folders that we do not know are dropped only above a photo's whole name.
             if len(meant := exact or (photos if start == 0 else [])) > 1:
                 raise FacadeError(f"{cell} may be {meant[0]} or {meant[1]}")

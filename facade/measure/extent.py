@@ -33,8 +33,11 @@ class Extent:
         return self.inside[_centre_cells(instances, self.step, self.inside.shape)]
 
 
-def main_facade(class_map: ClassMap, instances: Instances) -> Extent | None:
-    """The largest and most central stretch of wall. One with no opening is no facade."""
+def main_facade(class_map: ClassMap, instances: Instances, is_certain: bool) -> Extent | None:
+    """The largest and most central stretch of wall.
+
+    Unless it `is_certain` that there is a facade, one with no opening is not taken for one.
+    """
     photo = Size(*class_map.ids.shape)
     pixels = max(WORKING_PIXELS, PIXELS_AN_OBJECT * len(instances))
     size = scaled(photo, min((pixels / class_map.ids.size) ** 0.5, 1))
@@ -49,6 +52,8 @@ def main_facade(class_map: ClassMap, instances: Instances) -> Extent | None:
     solid = cv2.morphologyEx(wall.view(np.uint8), cv2.MORPH_OPEN, bridge)
     _, parts, stats, centres = cv2.connectedComponentsWithStats(solid, connectivity=4)
     candidates = np.setdiff1d(parts[_centre_cells(instances.named(*OPENINGS), step, size)], [0])
+    if is_certain and not len(candidates):
+        candidates = np.arange(1, len(stats))
     if not len(candidates):
         return None
     centrality = 1 - np.abs(centres[candidates, 0] / size.width - 0.5)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from facade.classes import OPENINGS
+from facade.classes import OPENINGS, nearest_class
 from facade.errors import FacadeError
 from facade.measure.extent import Extent, main_facade
 from facade.measure.grid import X, Y, count_storeys, lines
@@ -13,8 +13,6 @@ from facade.measure.perspective import Perspective, find_perspective, frontal_bo
 from facade.structures import Array, ClassMap, Instances, box_corners, project
 
 MAX_METRES = 10_000
-NEEDS_HEIGHT = "one angled photo cannot fix the facade's height; give it with --height-m"
-NEEDS_WIDTH = "one angled photo cannot fix the facade's width; give it with --width-m"
 
 
 @dataclass
@@ -65,7 +63,6 @@ class Survey:
     openings: list[Opening] = field(default_factory=list)
     outline: Array | None = None  # the main facade's (n, 2) points in the photo
     perspective: Perspective | None = None
-    missing_size: str | None = None  # why metres were asked for and not given
 
 
 def check_metres(name: str, value: float | None) -> None:
@@ -89,7 +86,7 @@ def survey(
     )
     result = Survey(Measures(windows, doors, balconies=balconies, shops=shops))
     measures, found = result.measures, instances.named(*OPENINGS)
-    extent = main_facade(class_map, instances) if class_map else None
+    extent = main_facade(class_map, instances, bool(width_m or height_m)) if class_map else None
     # A model that does not map walls still gives rows and storeys, over the whole photo.
     maps_walls = class_map is not None and "facade" in class_map.names
     on_facade = extent.holds(found) if extent else np.full(len(found), not maps_walls)
@@ -101,7 +98,7 @@ def survey(
     ]
     if extent is None:
         measures.note = "no facade in view" if maps_walls else "these weights do not map walls"
-    if not on_facade.any():
+    if not (extent or on_facade.any()):
         return result
 
     main, openings = found[on_facade], [item for item in result.openings if item.on_main_facade]
@@ -130,7 +127,7 @@ def _count(measures: Measures, openings: list[Opening], boxes: Array, is_window:
     rows, columns = lines(boxes[is_window], Y), lines(boxes[is_window], X)
     measures.facade_windows = len(rows)
     measures.rows, measures.columns = len(set(rows)), len(set(columns))
-    measures.storeys = count_storeys(boxes[is_window], boxes[~is_window])
+    measures.storeys = count_storeys(boxes[is_window], boxes[~is_window]) or None
     for index, row, column in zip(
         np.flatnonzero(is_window), rows.tolist(), columns.tolist(), strict=True
     ):
@@ -149,20 +146,16 @@ def _ratios(measures: Measures, extent: Extent, to_frontal: Array) -> tuple[floa
     weights = _area_weights(to_frontal, points) * extent.step.prod()
     names = extent.class_map.names
     areas = np.bincount(extent.class_map.ids[rows, columns], weights, len(names))
-    shares = dict(zip(names, (areas / areas.sum()).tolist(), strict=False))
+    shares: dict[str | None, float] = {}
+    for name, area in zip(names, areas.tolist(), strict=False):
+        whole = nearest_class(name, OPENINGS)  # a blind counts as its window
+        shares[whole] = shares.get(whole, 0) + area / float(areas.sum())
     measures.window_wall_ratio, measures.door_wall_ratio, measures.shop_wall_ratio = map(
         shares.get, OPENINGS
     )
-    # The outer 1% on each side would let a chimney or a stray patch set the size.
-    low, high = np.quantile(
-        project(to_frontal, points[::7]),
-        [0.01, 0.99],
-        0,
-        weights=weights[::7],
-        method="inverted_cdf",
-    )
-    span = np.maximum(high - low + extent.step / 2, extent.step) / 0.98
-    return float(areas.sum()), span, (low + high + span * (-1, 1)) / 2
+    corners = project(to_frontal, extent.outline)  # through pixel centres, so a pixel short
+    low, high = corners.min(0) - extent.step / 2, corners.max(0) + extent.step / 2
+    return float(areas.sum()), high - low, np.array([low[0], high[1]])
 
 
 def _metres_a_pixel(
@@ -177,12 +170,11 @@ def _metres_a_pixel(
     if scale := across or down:
         if result.perspective and result.perspective.fixes_aspect:
             return scale, scale
-        result.missing_size = NEEDS_HEIGHT if across else NEEDS_WIDTH
-        if not result.perspective:
-            result.missing_size = result.missing_size.replace(
-                "one angled photo", "a photo with so few window edges"
-            )
-        result.measures.note = result.missing_size
+        photo = "one angled photo" if result.perspective else "a photo with so few window edges"
+        size = "height" if across else "width"
+        result.measures.note = (
+            f"{photo} cannot fix the facade's {size}; give it with --{size}-m, or in --facades"
+        )
     return None
 
 

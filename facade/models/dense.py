@@ -89,7 +89,7 @@ class Dense(Network):
         return _cell_losses(maps, batch, taught) | {
             "mask": 3 * mask / weight.amax(1).sum().clamp(min=1),
             "region": 0.5
-            * region_loss(maps.regions, batch.class_maps[:, ::2, ::2], batch.known_regions),
+            * region_loss(maps.regions, batch.class_maps[:, ::2, ::2], batch.region_labels),
         }
 
     def predict(self, photo: Array, scale: float) -> Prediction:

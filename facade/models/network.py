@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from facade.batches import Batch
@@ -46,11 +45,12 @@ def normalised(images: Tensor) -> Tensor:
     return (images.float() - mean) / std
 
 
-def region_loss(logits: Tensor, class_maps: Tensor, known: Tensor) -> Tensor:
-    """Cross-entropy of (B, R, H, W) logits, among the (B, R) classes that each photo knows."""
-    logits = logits.float().masked_fill(~known[..., None, None], -1e4)
-    total = F.cross_entropy(logits, class_maps.long(), ignore_index=VOID, reduction="sum")
-    return total / (class_maps != VOID).sum().clamp(min=1)
+def region_loss(logits: Tensor, class_maps: Tensor, region_labels: Tensor) -> Tensor:
+    """Cross-entropy of (B, R, H, W) logits. Any region that has a pixel's label is right."""
+    logits, labelled = logits.float().contiguous(), class_maps != VOID
+    wrong = (region_labels[..., None, None] != class_maps[:, None]) & labelled[:, None]
+    errors = logits.logsumexp(1) - logits.masked_fill(wrong, -60).logsumexp(1)
+    return errors.sum() / labelled.sum().clamp(min=1)
 
 
 def likeliest_regions(logits: Array, names: tuple[str, ...], size: Size) -> ClassMap:

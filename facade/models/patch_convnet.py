@@ -115,7 +115,7 @@ class PatchConvNet(Network):
         logits = self(batch.images)
         centres = batch.class_maps[:, FIRST_CENTRE::STRIDE, FIRST_CENTRE::STRIDE]
         labels = centres[:, : logits.shape[2], : logits.shape[3]]
-        return {"region": region_loss(logits, labels, batch.known_regions)}
+        return {"region": region_loss(logits, labels, batch.region_labels)}
 
     def predict(self, photo: Array, scale: float) -> Prediction:
         size = Size(*photo.shape[:2])

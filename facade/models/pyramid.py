@@ -21,12 +21,12 @@ class Pyramid(nn.Module):
         super().__init__()
         self.out_channels = width
         self.body = create_backbone(backbone, pretrained)
-        self.rivals = insert_rivals(self.body, rival)
         self.fpn = FeaturePyramidNetwork(self.body.feature_info.channels(), width)
         if frozen:
             freeze_batch_norm_2d(self.body)
             for name, parameter in self.body.named_parameters():
                 parameter.requires_grad_(not name.startswith(("conv1.", "layer1.")))
+        self.rivals = insert_rivals(self.body, rival)  # last, as freezing replaces layers
 
     def forward(self, images: Tensor) -> dict[str, Tensor]:
         return self.fpn(dict(zip(LEVELS, self.body(images), strict=True)))

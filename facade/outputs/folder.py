@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,24 @@ Json = dict[str, Any]
 
 RECORDS = ".records"
 FORMAT_VERSION = 1
-CONTENTS = (
-    *("predictions.json", "summary.csv", "openings.csv", "buildings.csv"),
-    *("overlays", "frontal", "labelme", "yolo", "classmaps", "cityjson", RECORDS),
-)
+TABLES = ("predictions.json", "summary.csv", "openings.csv", "buildings.csv")
+CONTENTS = (*TABLES, "overlays", "frontal", "labelme", "yolo", "classmaps", "cityjson", RECORDS)
+
+
+def digest(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def _read(path: Path) -> Json | None:
+    """None for a file that is missing, or that a power cut left empty."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
 
 
 class ResultFolder:
@@ -30,48 +44,48 @@ class ResultFolder:
             for folder in file.parents
         )
 
-    def _record_path(self, name: str) -> Path:
-        return self.path / RECORDS / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.json"
+    def record_file(self, name: str) -> str:
+        return f"{RECORDS}/{hashlib.sha256(name.encode()).hexdigest()[:32]}.json"
 
     def record(self, name: str) -> Json | None:
-        path = self._record_path(name)
-        return json.loads(path.read_bytes()) if path.exists() else None
+        return _read(self.path / self.record_file(name))
 
     def add(self, record: Json) -> None:
-        write_text(self._record_path(record["image"]), json.dumps(record))
+        write_text(self.path / self.record_file(record["image"]), json.dumps(record))
 
     def names(self) -> list[str]:
-        return sorted(
-            json.loads(p.read_bytes())["image"] for p in self.path.glob(f"{RECORDS}/[!.]*.json")
-        )
+        records = map(_read, self.path.glob(f"{RECORDS}/[!.]*.json"))
+        return sorted(record["image"] for record in records if record)
 
     def records(self, names: list[str]) -> Iterator[Json]:
         return filter(None, map(self.record, names))
 
     def was_made_with(self, settings: Json) -> bool:
-        """True of an empty folder too."""
-        path = self.path / RECORDS / "settings"
-        if path.exists():
-            return json.loads(path.read_bytes()) == settings | {"format_version": FORMAT_VERSION}
-        return not self.contents()
+        return _read(self.path / RECORDS / "settings") == settings | {"version": FORMAT_VERSION}
 
     def begin(self, settings: Json) -> None:
         write_text(
-            self.path / RECORDS / "settings",
-            json.dumps(settings | {"format_version": FORMAT_VERSION}),
+            self.path / RECORDS / "settings", json.dumps(settings | {"version": FORMAT_VERSION})
         )
 
-    def contents(self) -> list[Path]:
-        return [self.path / name for name in CONTENTS if (self.path / name).exists()]
+    def note_tables(self) -> None:
+        digests = {name: digest(self.path / name) for name in TABLES}
+        write_text(self.path / RECORDS / "tables", json.dumps(digests))
 
-    def set_aside(self) -> Path:
-        """Move the results that are there into a new subfolder."""
+    def edited_tables(self) -> list[str]:
+        written = _read(self.path / RECORDS / "tables") or {}
+        return [name for name in TABLES if digest(self.path / name) != written.get(name)]
+
+    def set_aside(self, names: Iterable[str]) -> Path | None:
+        """Move files and folders into a new subfolder, if there are any."""
+        present = [name for name in dict.fromkeys(names) if (self.path / name).exists()]
+        if not present:
+            return None
         earlier = next(
             p for n in itertools.count(1) if not (p := self.path / f"earlier-{n}").exists()
         )
-        (earlier / RECORDS).mkdir(parents=True)
-        for path in self.contents():
-            if path.name == RECORDS:
-                (earlier / RECORDS).rmdir()
-            path.rename(earlier / path.name)
+        for name in present:
+            (earlier / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).rename(earlier / name)
+        (earlier / RECORDS).mkdir(exist_ok=True)  # marks its pictures as results, not photos
         return earlier

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 import numpy as np
 
 from facade.files import replacing, write_text
-from facade.structures import Instances, Size
+from facade.structures import Array, Instances, Mask, Size
 
 Json = dict[str, Any]
 
@@ -47,16 +47,20 @@ def _write_list(file: TextIO, key: str, items: Iterable[Json]) -> None:
     file.write("]")
 
 
-def write_labelme(path: Path, instances: Instances, size: Size, image_path: str) -> None:
+def _outlines(mask: Mask, exact: bool) -> list[Array]:
+    return mask.outlines() if exact else [mask.polygon()]
+
+
+def write_labelme(
+    path: Path, instances: Instances, size: Size, image_path: str, exact: bool = False
+) -> None:
+    """Unless `exact`, each object is one simple polygon, which is easier to correct."""
     shapes = [
-        {
-            "label": str(label),
-            "points": mask.polygon().tolist(),
-            "group_id": None,
-            "shape_type": "polygon",
-            "flags": {},
-        }
-        for label, mask in zip(instances.labels, instances.masks, strict=True)
+        {"label": str(label), "points": part.tolist(), "shape_type": "polygon", "flags": {}}
+        | {"group_id": number if len(parts) > 1 else None}
+        for number, (label, mask) in enumerate(zip(instances.labels, instances.masks, strict=True))
+        for parts in [_outlines(mask, exact)]
+        for part in parts
     ]
     labelme = {
         "version": "5.5.0",
@@ -70,21 +74,24 @@ def write_labelme(path: Path, instances: Instances, size: Size, image_path: str)
     write_text(path, json.dumps(labelme))
 
 
-def write_yolo(path: Path, instances: Instances, size: Size, classes: Sequence[str]) -> None:
-    lines = [
-        " ".join(
-            [
-                str(classes.index(label)),
-                *(f"{x:.6f}" for x in np.ravel(mask.polygon() / size[::-1])),
-            ]
-        )
-        for label, mask in zip(instances.labels, instances.masks, strict=True)
-    ]
-    write_text(path, "".join(f"{line}\n" for line in lines))
+def write_yolo(
+    path: Path, instances: Instances, size: Size, classes: Sequence[str], exact: bool = False
+) -> None:
+    lines = []
+    for label, mask in zip(instances.labels, instances.masks, strict=True):
+        points, *others = _outlines(mask, exact)
+        for part in others:  # there and back along one line, which encloses nothing
+            points = np.vstack([points, points[0], part, part[0]])
+        numbers = " ".join(f"{value:.6f}" for value in np.ravel(points / size[::-1]))
+        lines.append(f"{classes.index(label)} {numbers}\n")
+    write_text(path, "".join(lines))
 
 
 def write_yolo_classes(path: Path, classes: Sequence[str], parts: dict[str, str]) -> None:
-    names = "".join(f"  {number}: {json.dumps(name)}\n" for number, name in enumerate(classes))
+    names = "".join(
+        f"  {number}: {json.dumps(name, ensure_ascii=False)}\n"
+        for number, name in enumerate(classes)
+    )
     write_text(
         path, "".join(f"{part}: {folder}\n" for part, folder in parts.items()) + f"names:\n{names}"
     )

@@ -12,10 +12,11 @@ from facade.viz.overlay import colour_of
 JPEG_MAX_SIDE = 65_500
 
 
-def write_jpeg(path: Path, picture: Image.Image) -> None:
-    picture.thumbnail((JPEG_MAX_SIDE, JPEG_MAX_SIDE))
+def write_picture(path: Path, picture: Image.Image) -> None:
+    if path.suffix == ".jpg":
+        picture.thumbnail((JPEG_MAX_SIDE, JPEG_MAX_SIDE))
     with replacing(path) as partial:
-        picture.save(partial, "jpeg", quality=92)
+        picture.save(partial, quality=92)
 
 
 def write_class_map(path: Path, class_map: ClassMap) -> None:

@@ -10,11 +10,11 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from pydantic import BaseModel
 
-from facade.data.datasets import DataConfig, load_parts
+from facade.data.datasets import DataConfig, open_data
 from facade.errors import FacadeError
 from facade.files import write_text
 from facade.inference.exported import load_any
-from facade.inference.weights import Description
+from facade.inference.weights import Description, weights_path
 from facade.training.config import METRICS, Limit, checked, composed
 from facade.training.launch import explained
 from facade.training.overrides import PATH_KEYS, literal_path
@@ -38,6 +38,7 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
     if malformed := [override for override in overrides if "=" not in override]:
         raise FacadeError(f"{malformed[0]} is not an override such as split=fold0")
     settings = dict(override.split("=", 1) for override in overrides)
+    asked = list(settings)
     model = load_any(weights, on_gpu=settings.get("trainer.accelerator") != "cpu")
     out = settings.pop("hydra.run.dir", None)
     folder = Path(literal_path(out)) if out else None
@@ -45,11 +46,14 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
         raise FacadeError(f"{folder} already holds scores; choose another hydra.run.dir")
     config = checked(_Evaluation, _config(model.description, settings))
 
-    classes = [name for name in config.data.classes if name in model.description.classes]
-    data = replace(config.data, classes=classes, regions=model.description.regions)
-    records = limited(
-        load_parts(data, config.split)[config.part], config.trainer.limit_test_batches
+    # Beside the weights lies their run's split, which holds unless another is asked for.
+    as_trained = not any(key.startswith(("data", "split")) and key != "data.root" for key in asked)
+    data = replace(config.data, regions=model.description.regions)
+    data, parts = open_data(
+        data, config.split, saved=weights_path(weights).parent if as_trained else None
     )
+    classes = [name for name in data.classes if name in model.description.classes]
+    records = limited(parts[config.part], config.trainer.limit_test_batches)
     if not records:
         raise FacadeError(f"split={config.split} has no {config.part} photos")
     scores = score(model, records, classes, config.part, folder)

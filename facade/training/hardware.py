@@ -2,6 +2,7 @@
 
 import ctypes
 import itertools
+import os
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,19 +15,23 @@ from lightning_fabric.plugins.environments import SLURMEnvironment, TorchElastic
 
 
 def hardware_options(options: dict[str, Any]) -> dict[str, Any]:
-    chosen = {}
+    chosen: dict[str, Any] = {}
     if options["precision"] == "auto":
         chosen["precision"] = "32-true"
         if options["accelerator"] in ("auto", "gpu", "cuda") and torch.cuda.is_available():
             native = torch.cuda.is_bf16_supported(including_emulation=False)
             chosen["precision"] = "bf16-mixed" if native else "16-mixed"
+    if TorchElasticEnvironment.detect():  # torchrun has started the processes already
+        devices = int(os.environ["LOCAL_WORLD_SIZE"])
+        chosen |= {"devices": devices, "num_nodes": int(os.environ["WORLD_SIZE"]) // devices}
+    options = options | chosen
     if options["strategy"] in ("auto", "ddp") and (options["devices"], options["num_nodes"]) != (
         1,
         1,
     ):
         # Left to start its own processes, `ddp` runs the command line, and so a whole sweep, again.
-        launched = SLURMEnvironment.detect() or TorchElasticEnvironment.detect()
-        chosen["strategy"] = "ddp" if launched or options["num_nodes"] > 1 else "ddp_spawn"
+        tasks = SLURMEnvironment.detect() and int(os.environ["SLURM_NTASKS"]) > 1
+        chosen["strategy"] = "ddp" if tasks or TorchElasticEnvironment.detect() else "ddp_spawn"
     return chosen
 
 

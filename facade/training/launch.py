@@ -4,7 +4,6 @@ import logging
 import os
 import re
 import sys
-import warnings
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -28,9 +27,10 @@ def _job(cfg: DictConfig) -> None:
     # Imported late, so that --help and a mistyped key answer at once.
     from facade.training.config import CONFIG, METRICS
     from facade.training.jobs import folder_in_sweep, names_in_sweep, resumed
+    from facade.training.progress import quieten_libraries
     from facade.training.run import train
 
-    _quieten_libraries()
+    quieten_libraries()
     job = HydraConfig.get()
     folder, sweeping = Path(job.runtime.output_dir), job.mode == RunMode.MULTIRUN
     if cfg.resume:
@@ -60,13 +60,6 @@ def _own_gpu(job: Any) -> AbstractContextManager[int | None]:
     if job.runtime.choices["hydra/launcher"] != "gpus" or not torch.cuda.device_count():
         return nullcontext()
     return free_gpu(Path(job.sweep.dir), torch.cuda.device_count())
-
-
-def _quieten_libraries() -> None:
-    """Hide advice that does not apply: loaders without workers, and streams without epochs."""
-    for name in ("pytorch_lightning", "lightning_fabric", "timm"):
-        logging.getLogger(name).setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", module="pytorch_lightning")
 
 
 def explained(error: Exception) -> FacadeError:

@@ -23,11 +23,17 @@ class Learner(LightningModule):
         self.network, self.description = model.network, model.description
         self.schedule, self.budget = schedule, budget
         self.comparisons: list[Comparison] = []
-        self.val_scores: dict[str, float] = {}
+        self.val_score = "", 0.0  # the one that chooses the weights, with its name
 
     @property
     def model(self) -> Model:
         return Model(self.network, self.description)
+
+    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        checkpoint["names"] = {
+            "classes": self.description.classes,
+            "regions": self.description.regions,
+        }
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.schedule.create_optimizer(self.network)
@@ -65,11 +71,11 @@ class Learner(LightningModule):
         self.comparisons = []
         # Processes pad their shares of the photos with repeats.
         photos = list({(c.dataset, c.name): c for share in shares for c in share}.values())
-        self.val_scores = summarise(photos, self.description.classes)
+        scores = summarise(photos, self.description.classes)
+        key = "ap_mask" if "ap_mask" in scores else "f1"
+        self.val_score = key, scores.get(key, 0.0)
         if self.logger:
-            self.logger.log_metrics(
-                {f"val/{k}": v for k, v in self.val_scores.items()}, self.global_step
-            )
+            self.logger.log_metrics({f"val/{k}": v for k, v in scores.items()}, self.global_step)
         objects = [photo.objects for photo in photos if photo.objects]
         if objects and (threshold := best_threshold(objects)):
             self.description = replace(self.description, min_score=threshold)

@@ -1,5 +1,7 @@
 """A progress bar over the whole budget. Lightning's own counts epochs, and we have none."""
 
+import logging
+import warnings
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +11,21 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 LINES = 20  # printed over a run whose output is not a terminal
 
 
+def quieten_libraries() -> None:
+    """Hide advice that does not apply: loaders without workers, and streams without epochs."""
+    for name in ("pytorch_lightning", "lightning_fabric", "timm"):
+        logging.getLogger(name).setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", module="pytorch_lightning")
+
+
 class BudgetBar(Callback):
+    def setup(self, *_: Any, **__: Any) -> None:
+        quieten_libraries()  # again, for processes that were spawned
+
+    def on_validation_end(self, trainer: Trainer, pl_module: Any) -> None:
+        if trainer.is_global_zero:
+            print("Step {}: val/{} {:.4f}".format(trainer.global_step, *pl_module.val_score))
+
     def on_train_start(self, trainer: Trainer, pl_module: Any) -> None:
         columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}")
         self.bar = Progress(*columns, disable=not trainer.is_global_zero, refresh_per_second=2)

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,13 @@ from pytorch_lightning.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessRaisedException
 
 from facade.batches import collate
-from facade.data.datasets import load_parts
+from facade.data.datasets import open_data
 from facade.data.module import Facades
+from facade.data.splits import save_split
 from facade.data.streams import TrainingStream
 from facade.errors import FacadeError
 from facade.files import write_text
-from facade.inference.weights import Description, Model, load_weights
+from facade.inference.weights import Description, Model, load_weights, weights_path
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import METRICS, RunConfig, TrainerConfig, checked, claim_folder
 from facade.training.hardware import hardware_options, keep_freed_memory
@@ -49,14 +50,27 @@ def train(
     budget = _budget(config)
     keep_freed_memory()
     seed_everything(config.seed, verbose=False)
-    parts = load_parts(config.data, config.split)
+    checkpoint = folder / CHECKPOINT if config.resume and (folder / CHECKPOINT).exists() else None
+    borrow = config.transfer and not checkpoint
+    source = load_weights(config.init_from) if borrow and config.init_from else None
+    is_custom = list(config.data.sets) == ["custom"]
+    earlier = (
+        weights_path(config.init_from).parent if config.init_from and is_custom and source else None
+    )
+    regions = source.description.regions if source else ()
+    if checkpoint:  # as they were when the run began, though the labels may have changed
+        config.data = replace(
+            config.data, **torch.load(checkpoint, "cpu", weights_only=True)["names"]
+        )
+    config.data, parts = open_data(
+        config.data, config.split, regions, folder if checkpoint else None, earlier
+    )
     if not parts["train"]:
         raise FacadeError(f"split={config.split} leaves no photos to train on")
     val = limited(parts["val"], config.trainer.limit_val_batches)
     test = limited(parts["test"], config.trainer.limit_test_batches)
-    checkpoint = folder / CHECKPOINT if config.resume and (folder / CHECKPOINT).exists() else None
     learner = Learner(
-        starting_model(config, borrow=config.transfer and not checkpoint), config.schedule, budget
+        starting_model(config, config.pretrained and borrow, source), config.schedule, budget
     )
     stream = TrainingStream(parts["train"], config.augment, config.resizing, config.seed)
     batched = partial(collate, classes=config.data.classes, multiple=learner.network.side_multiple)
@@ -66,6 +80,7 @@ def train(
         trainer = _trainer(config.trainer, folder, budget, logger, bool(val), gpu)
         if trainer.is_global_zero:
             claim_folder(folder, cfg)
+            save_split(parts, folder)
             (folder / METRICS).unlink(missing_ok=True)  # an extended run is not finished
         log.info(
             "Training on %d photos; %d for val, %d for test", *map(len, (parts["train"], val, test))
@@ -90,8 +105,9 @@ def train(
     return metrics
 
 
-def starting_model(config: RunConfig, borrow: bool) -> Model:
-    """`borrow` allows starting from the weights of init_from or of ImageNet."""
+def starting_model(
+    config: RunConfig, pretrained: bool = False, source: Model | None = None
+) -> Model:
     options = dict(config.model)
     description = Description(
         architecture=options.pop("architecture"),
@@ -102,9 +118,8 @@ def starting_model(config: RunConfig, borrow: bool) -> Model:
         data=asdict(config.data) | {"root": None},
         split=config.split,
     )
-    source = load_weights(config.init_from) if borrow and config.init_from else None
     try:
-        model = Model(description.build(config.pretrained and borrow and not source), description)
+        model = Model(description.build(pretrained and not source), description)
     except (TypeError, ValueError, RuntimeError) as error:
         raise FacadeError(f"the settings under model do not make a network: {error}") from error
     if source:

@@ -1,6 +1,5 @@
 """What a run saves as it goes: a checkpoint to resume from, and its best weights."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,6 @@ from pytorch_lightning.plugins import TorchCheckpointIO
 from facade.errors import FacadeError
 from facade.files import replacing
 from facade.inference.weights import FILE_NAME, save_weights
-
-log = logging.getLogger(__name__)
 
 CHECKPOINT = Path("checkpoints", "last.ckpt")
 
@@ -42,9 +39,7 @@ class Saving(Callback):
             self._checkpoint(trainer, pl_module)
 
     def on_validation_end(self, trainer: Trainer, pl_module: Any) -> None:
-        key = "ap_mask" if "ap_mask" in pl_module.val_scores else "f1"
-        score = pl_module.val_scores.get(key, 0.0)
-        log.info("Step %d: val/%s %.4f", trainer.global_step, key, score)
+        _, score = pl_module.val_score
         if self.best is None or score >= self.best:
             self.best = score
             self._weights(trainer, pl_module)

@@ -46,4 +46,4 @@ class Schedule:
             return torch.optim.SGD(groups, momentum=0.9, weight_decay=self.weight_decay)
         if self.optimizer == "muon":
             return Muon(groups, weight_decay=self.weight_decay)
-        return torch.optim.AdamW(groups, weight_decay=self.weight_decay, fused=True)
+        return torch.optim.AdamW(groups, weight_decay=self.weight_decay)

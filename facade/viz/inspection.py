@@ -1,6 +1,6 @@
 """Pictures for looking into a data set or a model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
@@ -13,11 +13,13 @@ from facade.viz.overlay import draw, outline
 MISSED, FALSE, CHOSEN = (255, 235, 0), (255, 0, 0), (0, 255, 80)
 
 
-def contact_sheet(pictures: Sequence[Array], columns: int = 4, side: int = 300) -> Image.Image:
-    sheet = Image.new("RGB", (columns * side, -(-len(pictures) // columns) * side), "white")
-    for number, picture in enumerate(pictures):
+def contact_sheet(pictures: Iterable[Array], columns: int = 4, side: int = 300) -> Image.Image:
+    tiles = [
+        ImageOps.pad(Image.fromarray(p), (side - 4, side - 4), color="white") for p in pictures
+    ]
+    sheet = Image.new("RGB", (columns * side, -(-len(tiles) // columns) * side), "white")
+    for number, tile in enumerate(tiles):
         row, column = divmod(number, columns)
-        tile = ImageOps.pad(Image.fromarray(picture), (side - 4, side - 4), color="white")
         sheet.paste(tile, (column * side, row * side))
     return sheet
 

@@ -100,11 +100,11 @@ def test_coco_with_ids_from_zero_no_info_and_degenerate_shapes(tmp_path, caplog)
     instances = SOURCES["street"].read(tmp_path)[0].load().instances
     assert instances.boxes.tolist() == [[0, 5, 10, 15], [30, 5, 40, 15]]
     assert instances.labels.tolist() == ["window", "balcony"]
-    assert ["skipped 2 objects" in message for message in caplog.messages] == [True]
+    assert ["2 objects with no area" in message for message in caplog.messages] == [True]
 
 
 def test_the_authors_val_folder_is_our_test(tmp_path):
-    write_coco(tmp_path / "data/deepwindows/train", [], photos=10)
+    write_coco(tmp_path / "data/deepwindows/train", [{"bbox": [1, 1, 9, 9]}], photos=10)
     write_coco(tmp_path / "data/deepwindows/val", [], photos=3)
     assert [len(part) for part in parts("data=deepwindows").values()] == [9, 1, 3]
 

@@ -145,6 +145,21 @@ def test_earlier_results_are_added_to_or_set_aside(caplog):
     assert Path("out/earlier-2/overlays/a.jpg").exists() and "earlier-2" in caplog.text
 
 
+def test_a_renamed_photo_counts_once_and_an_edited_table_is_kept():
+    photos("a/x.jpg")
+    facade("predict", "photos/a", "--out", "out")
+    facade("predict", "photos", "--out", "out")
+    Path("photos/a/x.jpg").rename("photos/y.jpg")
+    facade("predict", "photos", "--out", "out")
+    assert [row["image"] for row in table("out/summary.csv")] == ["y.jpg"]
+
+    Path("out/summary.csv").write_text("my remarks")
+    next(Path("out/.records").glob("*.json")).write_text("")
+    assert facade("predict", "photos", "--out", "out") == 0
+    assert Path("out/earlier-3/summary.csv").read_text() == "my remarks"
+    assert len(table("out/summary.csv")) == 1
+
+
 def test_a_corrected_label_file_survives_a_rerun():
     photos("a.jpg")
     facade("predict", "photos", "--out", "out", "--format", "labelme")

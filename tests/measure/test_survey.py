@@ -85,6 +85,15 @@ def test_sky_and_a_second_building_do_not_count():
     assert result.outline[:, 0].max() == pytest.approx(400, abs=1)
 
 
+def test_a_gable_has_its_full_height_and_a_blind_wall_its_area():
+    sample = wall([], SIZE)
+    rows, columns = np.indices(SIZE)
+    sample.class_map.ids[rows < np.abs(columns - 300) / 2] = 0
+    measures = measured(sample, 30, 20).measures
+    assert measures.window_wall_ratio == 0
+    assert measures.facade_area_m2 == pytest.approx(30 * 20 - 15 * 7.5, rel=0.02)
+
+
 def test_no_facade_is_empty_and_not_zero():
     sample = wall([], SIZE)
     sample.class_map.ids[:] = 0

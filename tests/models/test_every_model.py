@@ -52,12 +52,14 @@ def test_an_unlabelled_class_is_not_taught_as_background(name):
     sample = wall(grid(2, 3), size_for(name), labelled=("other", "facade", "window"))
     network, parts = losses(name, [sample])
     sum(parts.values()).backward()
-    pulls = {"window": 0, "door": 0}
     for layer, classes in network.output_layers().items():
-        rows = network.get_submodule(layer).bias.grad.chunk(len(classes))
-        for label in pulls:
-            pulls[label] += rows[classes.index(label)].abs().sum()
-    assert pulls["door"] == 0 < pulls["window"]
+        pulls = dict(
+            zip(classes, network.get_submodule(layer).bias.grad.chunk(len(classes)), strict=True)
+        )
+        if "facade" in classes:  # in a class map, a door is as good an answer as a wall
+            assert pulls["door"].sum() < 0 < pulls["other"].sum()
+        else:
+            assert not pulls["door"].any() and pulls["window"].any()
 
 
 @pytest.mark.parametrize("size", [(1, 1), (37, 211)])

@@ -38,6 +38,18 @@ def test_two_processes_run_each_job_once_and_score_five_photos_as_one_does():
     assert float(logged) == pytest.approx(metrics("val")["val/f1"], abs=1e-4)
 
 
+def test_torchrun_gives_one_run():
+    torchrun = [
+        TRAIN[0],
+        "-m",
+        "torch.distributed.run",
+        "--nproc_per_node=2",
+        "--master_addr=127.0.0.1",
+    ]
+    command = [*torchrun, TRAIN[1], *TINY_DENSE, "hydra.run.dir=run"]
+    assert subprocess.check_output(command, text=True, timeout=300).count("Weights and scores") == 1
+
+
 def test_a_sweep_goes_past_a_failed_job_and_skips_finished_ones(capsys):
     sweep = ["train", "-m", *TINY_DENSE, "hydra.sweep.dir=sweep"]
     assert facade(*sweep, "seed=-1,1") == 1

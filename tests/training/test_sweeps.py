@@ -101,7 +101,7 @@ def test_an_experiment_runs_and_reports(experiment, narrowed, variants):
 @pytest.mark.parametrize("rival", ["cbam", "non_local", "global_context"])
 def test_a_rival_starts_as_the_identity_and_learns(rival, size):
     config = checked(RunConfig, composed("pretrained=false", f"size={size}", f"row={rival}"))
-    pyramid = starting_model(config, borrow=True).network.backbone.eval()
+    pyramid = starting_model(config).network.backbone.eval()
     for parameter in pyramid.body.parameters():
         parameter.data.add_(0.001)
     images = collate([wall(grid(1, 2), (64, 64))], ["window"]).images / 255

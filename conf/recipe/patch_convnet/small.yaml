@@ -5,3 +5,5 @@ defaults:
 
 schedule:
   steps: 2000
+trainer:
+  val_check_interval: 1000

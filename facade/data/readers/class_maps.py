@@ -29,6 +29,7 @@ ECP_COLOURS: Colours = {
     "chimney": (128, 128, 128),
 }
 RUEMONGE_COLOURS = {name: rgb for name, rgb in ECP_COLOURS.items() if name != "chimney"}
+GRAZ50_COLOURS = {name: ECP_COLOURS[name] for name in ("window", "facade", "door", "sky")}
 ETRIMS_CLASSES = ("facade", "car", "door", "pavement", "road", "sky", "vegetation", "window")
 ARTDECO_CLASSES = ("door", "shop", "balcony", "window", "facade", "sky", "roof")
 
@@ -89,7 +90,12 @@ def _records(
     if missing := sorted(label_named.keys() - photo_named.keys()):
         raise FacadeError(f"{label_named[missing[0]]}: its photo is missing")
     return [
-        Record(name, dataset, partial(_load, dataset, photo_named[name], label, read))
+        Record(
+            name,
+            dataset,
+            partial(_load, dataset, photo_named[name], label, read),
+            photo=photo_named[name],
+        )
         for name, label in label_named.items()
     ]
 
@@ -111,7 +117,7 @@ def read_ecp(root: Path) -> list[Record]:
 
 def read_graz50(root: Path) -> list[Record]:
     labels = _files_under(root, ["labels_full", "labels", "masks"], [".png"])
-    return _records("graz50", _photos(root), labels, partial(read_coloured, colours=ECP_COLOURS))
+    return _records("graz50", _photos(root), labels, partial(read_coloured, colours=GRAZ50_COLOURS))
 
 
 def read_artdeco(root: Path) -> list[Record]:

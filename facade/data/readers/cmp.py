@@ -20,7 +20,7 @@ GROUPS = {"cmp_b": "cmp_base", "cmp_x": "cmp_extended"}
 
 def read_cmp(root: Path) -> list[Record]:
     return [
-        Record(photo.stem, GROUPS[photo.stem[:5]], partial(_load, photo))
+        Record(photo.stem, GROUPS[photo.stem[:5]], partial(_load, photo), photo=photo)
         for photo in find_files(root, [".jpg"])
         if photo.stem[:5] in GROUPS
     ]

@@ -1,0 +1,76 @@
+"""COCO, as its own tools, Roboflow, CVAT and Label Studio write it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pycocotools import mask as coco_mask
+
+from facade.data.formats.folder import LabelFolder
+from facade.data.formats.shapes import (
+    IGNORE,
+    Entry,
+    Shape,
+    class_name,
+    polygon,
+    rectangle,
+    split_named,
+)
+from facade.structures import Mask, Size
+
+Json = dict[str, Any]
+
+
+def is_coco(content: Any) -> bool:
+    return isinstance(content, dict) and {"images", "annotations"} <= content.keys()
+
+
+def read_coco(folder: LabelFolder, path: Path, coco: Json) -> Iterator[Entry]:
+    names = {str(category["id"]): class_name(category["name"]) for category in coco["categories"]}
+    images = {str(image["id"]): image for image in coco["images"]}
+    if len(images) < len(coco["images"]) or any(
+        names[str(c["id"])] != class_name(c["name"]) for c in coco["categories"]
+    ):
+        raise ValueError("two images or two categories have the same id")
+    shapes = defaultdict(list)
+    for item in coco["annotations"]:
+        image, category = str(item["image_id"]), str(item["category_id"])
+        if image not in images or category not in names:
+            raise ValueError(
+                f"annotation {item.get('id')} names an image or category that is not listed"
+            )
+        shapes[image].append(_shape(folder, item, IGNORE if _is_crowd(item) else names[category]))
+    for key, image in images.items():
+        size = Size(int(image["height"]), int(image["width"])) if image.get("height") else None
+        yield Entry(
+            path, folder.photo(image["file_name"], path), shapes[key], size, split_named(path.stem)
+        )
+
+
+def _is_crowd(item: Json) -> bool:
+    """CVAT, known by its `attributes`, sets iscrowd on every object that is drawn as a mask."""
+    return item.get("iscrowd") in (1, "1") and "attributes" not in item
+
+
+def _shape(folder: LabelFolder, item: Json, label: str) -> Shape:
+    outline = item.get("segmentation")
+    if isinstance(outline, dict):
+        return Shape(label, pixels=partial(_decoded, outline))
+    if outline and outline != [[]]:
+        return Shape(
+            label,
+            [polygon(part) for part in (outline if isinstance(outline[0], list) else [outline])],
+        )
+    folder.notes["boxes without an outline, taken as rectangles"] += 1
+    x, y, width, height = map(float, item["bbox"])
+    return Shape(label, [rectangle(x, y, x + width, y + height)])
+
+
+def _decoded(rle: Json, size: Size) -> Mask:
+    if tuple(rle["size"]) != size:
+        raise ValueError(f"a mask of size {rle['size']} in a photo of size {list(size)}")
+    if isinstance(rle["counts"], list):
+        rle = coco_mask.frPyObjects(rle, *size)
+    return Mask.from_rle(rle)

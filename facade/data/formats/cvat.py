@@ -1,0 +1,74 @@
+"""CVAT for images 1.1: one XML file."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+import numpy as np
+
+from facade.data.formats.folder import LabelFolder
+from facade.data.formats.shapes import (
+    Entry,
+    Shape,
+    class_name,
+    ellipse,
+    grouped,
+    placed,
+    polygon,
+    rectangle,
+    split_named,
+)
+from facade.structures import Mask, Size
+
+
+def is_cvat(content: object) -> bool:
+    return isinstance(content, Element) and content.tag == "annotations"
+
+
+def read_cvat(folder: LabelFolder, path: Path, root: Element) -> Iterator[Entry]:
+    if root.find("track") is not None:
+        raise ValueError("it holds video tracks; export it as CVAT for images")
+    for image in root.findall("image"):
+        shapes = []
+        for element in image:
+            if shape := _shape(element):
+                group = element.get("group_id", "0")
+                shapes.append((None if group == "0" else group, shape))
+            else:
+                folder.notes["points, lines and tags skipped"] += 1
+        subset, name = image.get("subset", ""), image.attrib["name"]
+        size = Size(int(image.attrib["height"]), int(image.attrib["width"]))
+        photo = folder.photo(f"{subset}/{name}" if subset else name, path)
+        yield Entry(path, photo, grouped(shapes), size, split_named(subset, path.stem))
+
+
+def _shape(element: Element) -> Shape | None:
+    def numbers(*keys: str) -> list[float]:
+        return [float((({"rotation": "0"}) | element.attrib)[key]) for key in keys]
+
+    label = class_name(element.attrib["label"])
+    match element.tag:
+        case "box":
+            return Shape(label, [rectangle(*numbers("xtl", "ytl", "xbr", "ybr", "rotation"))])
+        case "ellipse":
+            return Shape(label, [ellipse(*numbers("cx", "cy", "rx", "ry", "rotation"))])
+        case "polygon":
+            return Shape(
+                label, [polygon([p.split(",") for p in element.attrib["points"].split(";")])]
+            )
+        case "mask":
+            frame = [int(value) for value in numbers("left", "top", "width", "height")]
+            return Shape(label, pixels=partial(_decoded, element.attrib["rle"], frame))
+    return None
+
+
+def _decoded(rle: str, frame: list[int], size: Size) -> Mask:
+    """Runs go along the rows of the mask's own box, and start with the background."""
+    left, top, width, height = frame
+    runs = np.array(rle.split(","), int)
+    if runs.sum() != width * height or width * height > 4 * size.width * size.height:
+        raise ValueError("a mask's run lengths do not fit its box")
+    return placed(
+        np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(height, width), left, top, size
+    )
