@@ -11,7 +11,7 @@ from PIL import Image
 from facade import cli
 from facade.structures import ClassMap, Instances, Mask, Sample, Size
 from facade.training.config import RunConfig, checked, composed
-from facade.training.run import starting_model
+from facade.training.start import starting_model
 
 TRAIN = [sys.executable, str(Path(__file__).parents[1] / "train.py")]
 REGIONS = ("other", "facade", "window", "door")

@@ -4,5 +4,5 @@ defaults:
   - override /model: dense
   - override /data: cmp_street
 
-augment: {zoom: [0.65, 1.35], perspective: 0.2, colour: 0.6}
-schedule: {steps: 8500}
+augment: {zoom: [0.65, 1.35], perspective: 0.15, colour: 0.6}
+schedule: {steps: 6500}

@@ -71,10 +71,8 @@ def read_facades(path: Path, photos: Sequence[str]) -> dict[str, Known]:
 
 def _header(cells: list[str]) -> list[str]:
     """Width, width_m and "Width (m)" are one column. The user's other columns are passed over."""
-    header = [
-        re.sub(r"[\s_]*[(\[]?(\b|(?<=_))(m|metres|meters|deg|degrees|°)[)\]]?$", "", cell.lower())
-        for cell in cells
-    ]
+    unit = r"[\s_(\[]+(m|metres|meters|deg|degrees|°)[)\]]?$"
+    header = [re.sub(unit, "", cell.lower()) for cell in cells]
     for cell, name in zip(cells, header, strict=True):
         absent = [column for column in COLUMNS if column not in header]
         if name not in COLUMNS and (meant := difflib.get_close_matches(name, absent, 1, 0.65)):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import torch
-from timm.layers import CbamModule, GlobalContext, NonLocalAttn
+from timm.layers import GlobalContext, NonLocalAttn
+from timm.layers.cbam import CbamModule
 from torch import Tensor, nn
 
 from facade.errors import FacadeError

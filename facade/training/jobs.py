@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
 from facade.errors import FacadeError
@@ -50,6 +51,7 @@ def names_in_sweep(hydra: Any) -> tuple[str, str]:
     sweep = Path(hydra.sweep.dir).resolve()
     whole: Any = OmegaConf.load(sweep / "multirun.yaml")
     listed = [f"{key}={value}" for key, value in (whole.hydra.sweeper.params or {}).items()]
-    fixed = {*listed, *whole.hydra.overrides.task}
-    varying = [override for override in hydra.overrides.task if override not in fixed]
+    parsed = OverridesParser.create().parse_overrides([*listed, *whole.hydra.overrides.task])
+    is_swept = {override.get_key_element(): override.is_sweep_override() for override in parsed}
+    varying = [text for text in hydra.overrides.task if is_swept.get(text.partition("=")[0])]
     return " ".join(varying) or sweep.name, sweep.name

@@ -24,6 +24,19 @@ log = logging.getLogger(__name__)
 
 @hydra.main("pkg://facade.conf", "config", version_base="1.3")
 def _job(cfg: DictConfig) -> None:
+    job = HydraConfig.get()
+    if job.mode != RunMode.MULTIRUN:
+        with exit_on_error():  # before Hydra can add a line of its own
+            return _run(cfg, job, sweeping=False)
+    try:
+        _run(cfg, job, sweeping=True)
+    except Exception as error:
+        # Hydra goes on with the other jobs, and then raises the first error alone.
+        report(FacadeError(f"job {job.job.num} failed: {error}"))
+        raise
+
+
+def _run(cfg: DictConfig, job: Any, sweeping: bool) -> None:
     # Imported late, so that --help and a mistyped key answer at once.
     from facade.training.config import CONFIG, METRICS
     from facade.training.jobs import folder_in_sweep, names_in_sweep, resumed
@@ -31,8 +44,7 @@ def _job(cfg: DictConfig) -> None:
     from facade.training.run import train
 
     quieten_libraries()
-    job = HydraConfig.get()
-    folder, sweeping = Path(job.runtime.output_dir), job.mode == RunMode.MULTIRUN
+    folder = Path(job.runtime.output_dir)
     if cfg.resume:
         folder, cfg = Path(cfg.resume).resolve(), resumed(cfg, job.overrides.task)
     elif sweeping:
@@ -44,12 +56,9 @@ def _job(cfg: DictConfig) -> None:
     try:
         with _own_gpu(job) as gpu:
             train(cfg, folder, *(names_in_sweep(job) if sweeping else (None, None)), gpu)
-    except Exception as error:
-        if sweeping:  # Hydra goes on with the other jobs, and then raises the first error alone
-            report(FacadeError(f"job {job.job.num} failed: {error}"))
+    finally:
         with suppress(OSError):
-            folder.rmdir()  # only if Hydra made it for nothing
-        raise
+            Path(job.runtime.output_dir).rmdir()  # only if Hydra made it for nothing
 
 
 def _own_gpu(job: Any) -> AbstractContextManager[int | None]:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,13 +14,12 @@ from pytorch_lightning.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessRaisedException
 
 from facade.batches import collate
-from facade.data.datasets import open_data
 from facade.data.module import Facades
 from facade.data.splits import save_split
 from facade.data.streams import TrainingStream
 from facade.errors import FacadeError
 from facade.files import write_text
-from facade.inference.weights import Description, Model, load_weights, weights_path
+from facade.inference.weights import load_weights
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import METRICS, RunConfig, TrainerConfig, checked, claim_folder
 from facade.training.hardware import hardware_options, keep_freed_memory
@@ -29,8 +27,8 @@ from facade.training.loggers import log_results, run_logger
 from facade.training.module import Learner
 from facade.training.progress import BudgetBar
 from facade.training.saving import CHECKPOINT, AtomicCheckpointIO, Saving
+from facade.training.start import new_start, resumed_start
 from facade.training.testing import limited, score
-from facade.training.transfer import transfer
 
 log = logging.getLogger(__name__)
 
@@ -51,29 +49,16 @@ def train(
     keep_freed_memory()
     seed_everything(config.seed, verbose=False)
     checkpoint = folder / CHECKPOINT if config.resume and (folder / CHECKPOINT).exists() else None
-    borrow = config.transfer and not checkpoint
-    source = load_weights(config.init_from) if borrow and config.init_from else None
-    is_custom = list(config.data.sets) == ["custom"]
-    earlier = (
-        weights_path(config.init_from).parent if config.init_from and is_custom and source else None
-    )
-    regions = source.description.regions if source else ()
-    if checkpoint:  # as they were when the run began, though the labels may have changed
-        config.data = replace(
-            config.data, **torch.load(checkpoint, "cpu", weights_only=True)["names"]
-        )
-    config.data, parts = open_data(
-        config.data, config.split, regions, folder if checkpoint else None, earlier
-    )
+    model, parts = resumed_start(config, folder) if checkpoint else new_start(config)
     if not parts["train"]:
         raise FacadeError(f"split={config.split} leaves no photos to train on")
     val = limited(parts["val"], config.trainer.limit_val_batches)
     test = limited(parts["test"], config.trainer.limit_test_batches)
-    learner = Learner(
-        starting_model(config, config.pretrained and borrow, source), config.schedule, budget
-    )
+    learner = Learner(model, config.schedule, budget)
     stream = TrainingStream(parts["train"], config.augment, config.resizing, config.seed)
-    batched = partial(collate, classes=config.data.classes, multiple=learner.network.side_multiple)
+    batched = partial(
+        collate, classes=model.description.classes, multiple=model.network.side_multiple
+    )
     data = Facades(stream, val, batched, config.schedule.batch_size, config.workers)
 
     with run_logger(config, folder, name, group) as logger:
@@ -103,28 +88,6 @@ def train(
     if test:
         print(f"Pictures, truth on the left: {folder / 'pictures'}")
     return metrics
-
-
-def starting_model(
-    config: RunConfig, pretrained: bool = False, source: Model | None = None
-) -> Model:
-    options = dict(config.model)
-    description = Description(
-        architecture=options.pop("architecture"),
-        options=options,
-        classes=list(config.data.classes),
-        regions=list(config.data.regions),
-        resizing=config.resizing,
-        data=asdict(config.data) | {"root": None},
-        split=config.split,
-    )
-    try:
-        model = Model(description.build(pretrained and not source), description)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise FacadeError(f"the settings under model do not make a network: {error}") from error
-    if source:
-        transfer(source, model)
-    return model
 
 
 def _budget(config: RunConfig) -> Budget:

@@ -100,7 +100,7 @@ def test_every_format_holds_the_same_objects():
 
 
 def test_names_as_people_have_them_lose_nothing_and_stay_text(capsys):
-    names = ["=1+1.jpg", "a/Łódź 1.JPG", "a/x.HEIC", "b/x.png", "b/x.tif", "b/x.webp"]
+    names = ["=1+1.jpg", "a/x.HEIC", "a/Łódź 1.JPG", "b/x.png", "b/x.tif", "b/x.webp"]
     photos(*names)
     Path("photos/broken.jpg").write_text("not a picture")
     Path("photos/._x.jpg").write_text("left by macOS")

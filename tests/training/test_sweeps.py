@@ -8,12 +8,13 @@ import nbformat
 import pytest
 import torch
 from helpers import TINY, TINY_DENSE, TRAIN, facade, grid, metrics, refusal, wall
+from hydra import compose, initialize_config_module
 from nbclient import NotebookClient
 
 from facade.batches import collate
 from facade.training.config import RunConfig, checked, composed
 from facade.training.hardware import free_gpu
-from facade.training.run import starting_model
+from facade.training.start import starting_model
 
 ROOT = Path(__file__).parents[2]
 BRIEF = [
@@ -102,8 +103,9 @@ def test_an_experiment_runs_and_reports(experiment, narrowed, variants):
 def test_a_rival_starts_as_the_identity_and_learns(rival, size):
     config = checked(RunConfig, composed("pretrained=false", f"size={size}", f"row={rival}"))
     pyramid = starting_model(config).network.backbone.eval()
-    for parameter in pyramid.body.parameters():
-        parameter.data.add_(0.001)
+    for name, value in pyramid.body.state_dict().items():
+        if name.endswith("bn3.weight"):  # an untrained ResNet starts these at 0
+            value.fill_(0.1)
     images = collate([wall(grid(1, 2), (64, 64))], ["window"]).images / 255
     features = pyramid.body(images)
     features[-1].sum().backward()
@@ -123,14 +125,9 @@ def test_a_launcher_runs_the_jobs(launcher):
 
 
 def test_slurm_gets_a_task_for_each_device():
-    options = [
-        "hydra/launcher=slurm",
-        "trainer.devices=4",
-        "--cfg=hydra",
-        "-p=hydra.launcher",
-        "--resolve",
-    ]
-    assert "tasks_per_node: 4" in subprocess.check_output([*TRAIN, *options], text=True)
+    with initialize_config_module("facade.conf", version_base="1.3"):
+        cfg = compose("config", ["hydra/launcher=slurm", "trainer.devices=4"], True)
+    assert (cfg.hydra.launcher.tasks_per_node, cfg.hydra.launcher.gpus_per_node) == (4, 4)
 
 
 def test_jobs_side_by_side_get_different_gpus(tmp_path):

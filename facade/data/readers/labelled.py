@@ -137,17 +137,21 @@ def _covers_pixels(shape: Shape, size: Size, notes: Notes) -> bool:
     return True
 
 
+def _listed_splits(folder: LabelFolder, entries: list[Entry]) -> dict[Path | None, str]:
+    """From files such as train.txt. Train comes last, so it wins over a val that repeats it."""
+    others = set(folder.photos) - {entry.photo for entry in entries}
+    listed = {}
+    for path in folder.ending(".txt")[::-1]:
+        if split := SPLIT_WORDS.get(path.stem.lower()):
+            with reading(path, "a list of photos"):
+                for line in map(str.strip, path.read_text("utf-8-sig").splitlines()):
+                    photo = folder.find_photo(line, path, others)
+                    listed[photo or folder.find_photo(f"{line}.", path, others)] = split
+    return listed
+
+
 def _splits(folder: LabelFolder, entries: list[Entry]) -> list[str | None]:
-    listed = {
-        folder.find_photo(line, path) or folder.find_photo(f"{line}.", path): SPLIT_WORDS[
-            path.stem.lower()
-        ]
-        for path in folder.ending(".txt")[::-1]  # so that train wins over a val that repeats it
-        if path.stem.lower() in SPLIT_WORDS
-        for line in filter(
-            None, map(str.strip, path.read_text("utf-8-sig", "replace").splitlines())
-        )
-    }
+    listed = _listed_splits(folder, entries)
     named = [
         entry.split
         or listed.get(entry.photo)
