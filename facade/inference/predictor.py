@@ -4,8 +4,11 @@ import os
 from pathlib import Path
 
 import numpy as np
+import torch
 from PIL import Image
+from torchvision.ops import box_iou
 
+from facade.classes import OPENINGS
 from facade.errors import FacadeError
 from facade.images import eight_bit, read_photo, rgb_pixels, upright_pixels
 from facade.inference.exported import load_any
@@ -14,7 +17,8 @@ from facade.inference.tiling import predict_in_tiles
 from facade.inference.weights import weights_path
 from facade.inference.zoom import predict_at_best_scale
 from facade.measure.survey import survey
-from facade.structures import Array, Prediction, Size
+from facade.models.folding import fold_batch_norms
+from facade.structures import Array, Instances, Prediction, Size
 
 Photo = str | os.PathLike[str] | Image.Image | Array
 SMALLEST_TILE = 128
@@ -30,6 +34,8 @@ class Predictor:
             )
         self.path = weights_path(weights)
         self.model = load_any(self.path)
+        if self.model.description.architecture == "dense":
+            fold_batch_norms(self.model.network)
         self.min_score = self.model.description.min_score if min_score is None else min_score
         self.tile = tile
 
@@ -40,7 +46,7 @@ class Predictor:
         image = _pixels(photo)
         prediction = self.find(image)
         found = self.model.objects(prediction)
-        found = found[np.argsort(-found.scores, kind="stable")]
+        found = _one_class_an_opening(found, self.model.description.min_score)
         measured = survey(image, found, prediction.class_map, width_m, height_m)
         return Result(image, found, prediction.class_map, measured)
 
@@ -52,6 +58,19 @@ class Predictor:
         side = self.tile or max(size)
         scale = self.model.description.resizing.scale(Size(*np.minimum(size, side).tolist()))
         return predict_in_tiles(self.model, image, scale, side, self.min_score)
+
+
+def _one_class_an_opening(found: Instances, sure: float) -> Instances:
+    """Surest first. An opening found as both a window and a door counts as the likelier."""
+    found = found[np.argsort(-found.scores, kind="stable")]
+    keep, is_opening = np.ones(len(found), bool), np.isin(found.labels, OPENINGS)
+    boxes = torch.from_numpy(found.boxes)
+    for rival in np.flatnonzero(is_opening & (found.labels != "window")):
+        same = is_opening & (box_iou(boxes[[rival]], boxes)[0].numpy() > 0.6) & keep
+        likeliest = same.argmax()
+        if found.scores[likeliest] >= sure:
+            keep[same & (found.labels != found.labels[likeliest])] = False
+    return found[keep]
 
 
 def _pixels(photo: Photo) -> Array:

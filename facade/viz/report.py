@@ -1,5 +1,6 @@
 """The overlay that goes into a report: objects, the main facade, a caption and a key."""
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -20,7 +21,8 @@ def report_picture(photo: Array, instances: Instances, facade: Array | None, cap
     picture = draw(photo, instances)
     key = {str(name): colour_of(name) for name in np.unique(instances.labels)}
     if facade is not None:
-        outline(picture, [facade * scaling], colour_of("facade"), weight=2)
+        smooth = cv2.approxPolyDP((facade * scaling).astype(np.float32), min(view) / 200, True)
+        outline(picture, [smooth[:, 0]], colour_of("facade"), weight=2)
         key["main facade"] = colour_of("facade")
     return np.vstack([picture, _footer(view, caption, key)])
 

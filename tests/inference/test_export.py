@@ -9,7 +9,7 @@ from facade import load
 from facade.data.synthetic import draw_facade
 from facade.inference.weights import save_weights
 
-PHOTO = draw_facade(412).image
+PHOTO = draw_facade(413).image
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import facade, python, refusal, save_image, untrained
+from helpers import boxes_as_instances, facade, python, refusal, save_image, untrained
 from PIL import Image
 from pycocotools.coco import COCO
 
@@ -15,10 +15,10 @@ from facade import load
 from facade.data.synthetic import camera_turn, draw_facade
 from facade.errors import FacadeError
 from facade.inference.predictor import Predictor
-from facade.inference.weights import SHIPPED, save_weights
-from facade.structures import Mask
+from facade.inference.weights import SHIPPED, load_weights, save_weights
+from facade.structures import Mask, Prediction
 
-HOUSE = draw_facade(412)
+HOUSE = draw_facade(413)
 
 
 def table(path):
@@ -39,6 +39,25 @@ def test_the_shipped_model_is_small_and_finds_a_drawn_facades_windows():
     assert len(result.boxes) == len(result.masks) == len(result.outlines) == len(result.scores)
     assert 0.1 < result.window_wall_ratio < 0.5
     assert result._repr_png_().startswith(b"\x89PNG")
+
+
+def test_the_predictor_gives_what_the_unfolded_network_does():
+    plain, found = (
+        load_weights("shipped").predict(HOUSE.image),
+        load(min_score=0, tile=0).find(HOUSE.image),
+    )
+    assert np.allclose(plain.instances.boxes[:5], found.instances.boxes[:5], atol=0.01)
+    assert np.mean(plain.class_map.ids == found.class_map.ids) > 0.9999
+
+
+def test_an_opening_is_a_window_or_a_door_but_not_both(monkeypatch):
+    boxes, labels = (
+        [(9, 9, 30, 50)] * 3 + [(60, 9, 90, 50)] * 2,
+        ["window", "door", "balcony", "window", "shop"],
+    )
+    found = boxes_as_instances(boxes, HOUSE.size, labels, [0.7, 0.9, 0.6, 0.8, 0.7])
+    monkeypatch.setattr(Predictor, "find", lambda *_: Prediction(found))
+    assert load()(HOUSE.image).labels.tolist() == ["door", "window", "balcony"]
 
 
 def test_a_path_an_image_and_an_array_give_one_result():
