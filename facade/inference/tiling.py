@@ -73,7 +73,7 @@ def _joined(tiles: dict[tuple[int, int], _Tile], size: Size, margin: float) -> I
     cores = np.repeat([tile.core for tile in tiles.values()], counts, axis=0)
     at_border = frames == (0, 0, size.width, size.height)
     clearance = np.where(at_border, np.inf, np.abs(boxes - frames)).min(1)
-    in_core = ((boxes[:, 2:] > cores[:, :2]) & (boxes[:, :2] < cores[:, 2:])).all(1)
+    in_core = np.all((boxes[:, 2:] > cores[:, :2]) & (boxes[:, :2] < cores[:, 2:]), axis=1)
 
     objects = [everything[:0]]
     for group in _groups(tiles):

@@ -31,7 +31,7 @@ def cityjson(name: str, survey: Survey, azimuth: float | None) -> dict[str, Any]
     ]
     outer, *rings = np.arange(len(vertices)).reshape(-1, 4).tolist()
     children = list(range(1, len(holes) + 1))
-    surfaces = [{"type": "WallSurface"} | ({"children": children} if children else {})]
+    surfaces: list[dict[str, Any]] = [{"type": "WallSurface", "children": children}]
     surfaces += [{"type": SURFACES[label], "parent": 0, "class": label} for label in holes.values()]
     geometry = {
         "type": "MultiSurface",

@@ -62,7 +62,7 @@ def write_labelme(
         for parts in [_outlines(mask, exact)]
         for part in parts
     ]
-    labelme = {
+    labelme: Json = {
         "version": "5.5.0",
         "flags": {},
         "shapes": shapes,

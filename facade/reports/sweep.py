@@ -81,7 +81,7 @@ def read_sweep(root: Path) -> Sweep:
 
 
 def _flat(config: Config, prefix: str = "") -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for key, value in config.items():
         flat |= (
             _flat(value, f"{prefix}{key}.")

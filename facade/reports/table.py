@@ -111,7 +111,8 @@ def make_table(sweep: Sweep) -> Table:
         {} if all(has_objects) else PIXEL_SCORES
     )
     main = "ap_mask" if has_objects[0] else "f1"
-    rows, notes = [], {}
+    rows = []
+    notes: dict[str, None] = {}  # in order, and each once
     for variant, comparable in zip(
         sweep.variants, np.equal(has_objects, has_objects[0]), strict=True
     ):

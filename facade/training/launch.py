@@ -55,7 +55,8 @@ def _run(cfg: DictConfig, job: Any, sweeping: bool) -> None:
         cfg.resume = str(folder) if (folder / CONFIG).exists() else None
     try:
         with _own_gpu(job) as gpu:
-            train(cfg, folder, *(names_in_sweep(job) if sweeping else (None, None)), gpu)
+            name, group = names_in_sweep(job) if sweeping else (None, None)
+            train(cfg, folder, name, group, gpu)
     finally:
         with suppress(OSError):
             Path(job.runtime.output_dir).rmdir()  # only if Hydra made it for nothing

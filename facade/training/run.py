@@ -132,7 +132,7 @@ def _trainer(
         "enable_progress_bar": False,
         "enable_model_summary": False,
     }
-    pinned = {} if gpu is None else {"devices": [gpu], "strategy": "auto"}
+    pinned: dict[str, Any] = {} if gpu is None else {"devices": [gpu], "strategy": "auto"}
     try:
         return Trainer(**options | hardware_options(options) | pinned, **fixed)
     except (MisconfigurationException, TypeError, ValueError) as error:

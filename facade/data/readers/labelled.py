@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -23,7 +23,7 @@ from facade.structures import VOID, ClassMap, Instances, Sample, Size
 
 log = logging.getLogger(__name__)
 
-DOCUMENTS = {
+DOCUMENTS: dict[str, tuple[Callable[..., bool], Callable[..., Iterator[Entry]]]] = {
     "COCO": (coco.is_coco, coco.read_coco),
     "LabelMe": (labelme.is_labelme, labelme.read_labelme),
     "VIA": (via.is_via, via.read_via),
