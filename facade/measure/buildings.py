@@ -46,13 +46,14 @@ def read_facades(path: Path, photos: Sequence[str]) -> dict[str, Known]:
     except UnicodeDecodeError as error:
         raise FacadeError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from error
     text = re.sub(r"\Asep=.\s*", "", text)  # Excel's hint
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    top = re.search(r'(?im)^(.*[,;\t])?[ "]*image\b.*', text)  # there may be a title above it
+    delimiter = max(",;\t", key=(top[0] if top else text).count)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     spellings = _spellings(photos)
     facades: dict[str, Known] = {}
     try:
         rows = ([cell.strip() for cell in row] for row in reader if any(map(str.strip, row)))
-        header = _header(next(rows, []))
+        header = _header(next((row for row in rows if "image" in map(str.lower, row)), []))
         for row in rows:
             if any(row[len(header) :]):
                 raise FacadeError("more cells than columns; is there a comma outside quotes?")
@@ -62,7 +63,10 @@ def read_facades(path: Path, photos: Sequence[str]) -> dict[str, Known]:
                 raise FacadeError(f"{photo} has a row already")
             width, height = (_metres(key, cells.get(key)) for key in ("width", "height"))
             facades[photo] = Known(
-                width, height, cells.get("building", ""), _azimuth(cells.get("azimuth"))
+                width,
+                height,
+                " ".join(cells.get("building", "").split()),
+                _azimuth(cells.get("azimuth")),
             )
     except (FacadeError, csv.Error) as error:
         raise FacadeError(f"{path}, line {max(reader.line_num, 1)}: {error}") from error
@@ -117,7 +121,7 @@ def _number(key: str, cell: str, unit: str) -> float:
     digits = re.sub(rf"\s*({unit})$", "", cell.lower())
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
         raise FacadeError(f"the {key} {cell} may hold a decimal comma or a thousands mark")
-    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", digits):
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?", digits):
         raise FacadeError(f"the {key} {cell!r} is not a number")
     return float(digits.replace(",", "."))
 

@@ -16,6 +16,7 @@ def read(tmp_path, content):
     [
         "image,width,building,azimuth\nnorth/Łódź 1.JPG,12.5,A,270",
         "\ufeffImage;Width (m);Building;Azimuth (°)\r\nŁódź 1.jpg;12,5;A;W\r\n;;;\r\n",
+        "Survey, May\n\nimage;width;building;azimuth\nŁódź 1;1,25E+01;A\u00a0;270",
         "sep=;\nimage;width_m;building;azimuth;\nnorth\\Łódź 1.JPG;12,5 m;A;-90;",
         '\nimage, building, remarks, width, azimuth\n"Ło\u0301dz\u0301 1", A , old, "12,5", west',
         "image\twidth\tbuilding\tazimuth\nC:\\photos\\north\\Łódź 1.JPG\t12.5\tA\t270°",
