@@ -10,43 +10,48 @@ from facade.inference.tiling import predict_in_tiles
 from facade.inference.weights import Model
 from facade.structures import Array, Prediction, Size
 
-# In units of the side of the network's usual view.
-SMALLEST_WINDOW, USUAL_WINDOW, TILE = 1 / 32, 1 / 19, 1.6
-FEWEST_WINDOWS = 3
+# In units of the side of the network's usual view. Shown windows that are far too small, a
+# network reports a few false ones of the SMALL size, so only a CLEAR size proves the scale.
+SMALL, CLEAR, USUAL, TILE = 1 / 32, 1 / 22, 1 / 19, 1.6
+FEWEST_WINDOWS, LEAST_SHARE = 6, 0.01
+WORTHWHILE = 1.3  # a second look must be so much closer
 
 
 def predict_at_best_scale(model: Model, photo: Array, min_score: float) -> Prediction:
     size, side = Size(*photo.shape[:2]), model.description.resizing.side
     whole = model.description.resizing.scale(size)
     # A large photo is never enlarged, so time grows no faster than its pixels.
-    closest = max(1.0, min(2.0, 4 * whole))
+    closest = 2.0 if whole > 0.5 else 1.0
 
-    def look(scale: float) -> Prediction:
-        return predict_in_tiles(model, photo, scale, _tile_side(size, side, scale), min_score)
+    def look(scale: float) -> tuple[Prediction, Array]:
+        found = predict_in_tiles(model, photo, scale, _tile_side(size, side, scale), min_score)
+        return found, _window_sides(model, found)
 
-    first = look(whole)
-    if closest < 1.3 * whole:
+    first, sides = look(whole)
+    covered = np.sum(sides**2)
+    enough = (SMALL if whole > 0.6 else CLEAR) * side / whole
+    if covered > LEAST_SHARE * size.height * size.width and np.median(sides) >= enough:
         return first
-    sides = _window_sides(model, first)
-    if len(sides) >= FEWEST_WINDOWS and np.median(sides) * whole >= SMALLEST_WINDOW * side:
+    scale = _probed_scale(model, photo, whole, closest) if closest > WORTHWHILE * whole else 0
+    if scale < WORTHWHILE * whole:
         return first
+    second, closer_sides = look(scale)
+    # Seen from too close, panes and bricks pass for windows, but they cover less.
+    return second if np.sum(closer_sides**2) > 0.8 * covered else first
 
-    # Too small to be seen well, or at all: step closer for as long as they stay small.
-    scale = whole
+
+def _probed_scale(model: Model, photo: Array, scale: float, closest: float) -> float:
+    """Step closer until the windows are clear. 0 if there are none."""
+    side = model.description.resizing.side
     while scale < closest:
         scale = min(2.5 * scale, closest)
-        sides = np.concatenate(
-            [
-                _window_sides(model, model.predict(part, scale))
-                for part in _probes(photo, round(side / scale))
-            ]
-        )
-        if len(sides) >= 2 * FEWEST_WINDOWS and (
-            scale == closest or np.median(sides) * scale >= SMALLEST_WINDOW * side
-        ):
-            wanted = min(USUAL_WINDOW * side / np.median(sides), closest)
-            return look(wanted) if wanted > 1.3 * whole else first
-    return first
+        seen = (model.predict(part, scale) for part in _probes(photo, round(side / scale)))
+        sides = np.concatenate([_window_sides(model, prediction) for prediction in seen])
+        if len(sides) >= FEWEST_WINDOWS:
+            typical = float(np.median(sides))
+            if scale == closest or typical * scale >= CLEAR * side:
+                return min(USUAL * side / typical, closest)
+    return 0
 
 
 def _tile_side(size: Size, side: int, scale: float) -> int:
