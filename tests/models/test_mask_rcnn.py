@@ -83,10 +83,10 @@ def test_pooling_is_pixel_aligned():
 
 
 def test_a_mask_target_pastes_back_onto_its_own_window():
-    batch = collate([wall([(10, 10, 24, 26), (24, 10, 50, 26)])], ["window"])
-    box, zero = torch.tensor([[8.3, 8.6, 28.2, 29.5]]), torch.zeros(1, dtype=torch.long)
+    batch = collate([wall([(10, 10, 18, 19), (18, 10, 50, 19)])], ["window"])
+    box, zero = torch.tensor([[8.3, 8.6, 21.2, 21.5]]), torch.zeros(1, dtype=torch.long)
     (target,) = mask_targets(batch.owners, zero, zero, zero, box)
-    assert _pasted(target.numpy(), box[0].numpy(), Size(128, 160)).box == (10, 10, 24, 26)
+    assert _pasted(target.numpy(), box[0].numpy(), Size(128, 160)).box == (10, 10, 18, 19)
 
 
 @pytest.mark.parametrize(("bias", "check"), [(-20, lambda n: n == 0), (20, lambda n: n > 100)])
