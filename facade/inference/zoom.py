@@ -14,6 +14,7 @@ from facade.structures import Array, Prediction, Size
 # network reports a few false ones of the SMALL size, so only a CLEAR size proves the scale.
 SMALL, CLEAR, USUAL, TILE = 1 / 32, 1 / 22, 1 / 19, 1.6
 FEWEST_WINDOWS, LEAST_SHARE = 6, 0.01
+FAR = 0.12  # below this scale, whole facades can pass for clear windows
 WORTHWHILE = 1.3  # a second look must be so much closer
 
 
@@ -30,9 +31,11 @@ def predict_at_best_scale(model: Model, photo: Array, min_score: float) -> Predi
     first, sides = look(whole)
     covered = np.sum(sides**2)
     enough = (SMALL if whole > 0.6 else CLEAR) * side / whole
-    if covered > LEAST_SHARE * size.height * size.width and np.median(sides) >= enough:
+    is_clear = covered > LEAST_SHARE * size.height * size.width and np.median(sides) >= enough
+    if is_clear and whole > FAR:
         return first
-    scale = _probed_scale(model, photo, whole, closest) if closest > WORTHWHILE * whole else 0
+    start = whole if whole > FAR else closest / 2
+    scale = _probed_scale(model, photo, start, closest) if closest > WORTHWHILE * whole else 0
     if scale < WORTHWHILE * whole:
         return first
     second, closer_sides = look(scale)

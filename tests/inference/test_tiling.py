@@ -55,6 +55,13 @@ def test_towers_and_streets_are_tiled_without_being_asked(description, rows, col
     assert boxes(found.instances) == boxes(sample.instances)
 
 
+def test_from_very_far_a_few_large_shapes_do_not_end_the_search(description):
+    large = grid(1, 6, step=(700, 0), window=(300, 300), origin=(8, 2690))
+    sample = wall(grid(66, 140) + large, (3000, 4200))
+    found = predict_at_best_scale(Model(DarkIsWindow(), description), sample.image, 0.5)
+    assert len(found.instances) == len(sample.instances)
+
+
 def test_a_large_photo_of_one_house_is_seen_once_and_small(description):
     network = DarkIsWindow()
     sample = wall(grid(3, 4, step=(600, 600), window=(200, 300)), (1800, 2400))
