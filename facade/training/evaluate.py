@@ -5,9 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 from pydantic import BaseModel
 
 from facade.data.datasets import DataConfig, open_data
@@ -16,7 +14,7 @@ from facade.files import write_text
 from facade.inference.exported import load_any
 from facade.inference.weights import Description, weights_path
 from facade.training.config import METRICS, Limit, checked, composed
-from facade.training.launch import explained
+from facade.training.launch import config_errors_explained
 from facade.training.overrides import PATH_KEYS, literal_path
 from facade.training.testing import limited, score
 
@@ -64,7 +62,7 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
 
 def _config(description: Description, settings: dict[str, str]) -> DictConfig:
     cfg = OmegaConf.create({"data": description.data, "split": description.split})
-    try:
+    with config_errors_explained():
         if name := settings.pop("data", None):
             cfg.data = OmegaConf.to_container(composed(f"data={name}").data)
         for key, value in settings.items():
@@ -72,6 +70,4 @@ def _config(description: Description, settings: dict[str, str]) -> DictConfig:
                 OmegaConf.update(cfg, key, literal_path(value))
             else:
                 cfg.merge_with_dotlist([f"{key}={value}"])
-    except (HydraException, OmegaConfBaseException, MissingConfigException) as error:
-        raise explained(error) from error
     return cfg

@@ -4,7 +4,8 @@ import logging
 import os
 import re
 import sys
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,15 @@ def _own_gpu(job: Any) -> AbstractContextManager[int | None]:
     return free_gpu(Path(job.sweep.dir), torch.cuda.device_count())
 
 
-def explained(error: Exception) -> FacadeError:
+@contextmanager
+def config_errors_explained() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, MissingConfigException) as error:
+        raise _explained(error) from error
+
+
+def _explained(error: Exception) -> FacadeError:
     """Hydra's and OmegaConf's messages in one line, without their advice to add unknown keys."""
     text = str(error).strip()
     if isinstance(error, MissingConfigException) and error.missing_cfg_file:
@@ -92,8 +101,5 @@ def main(arguments: list[str] | None = None) -> None:
     read_dotenv()
     sys.argv[1:] = with_literal_paths(sys.argv[1:] if arguments is None else arguments)
     os.environ["HYDRA_FULL_ERROR"] = "1"  # so that errors reach us
-    with exit_on_error():
-        try:
-            _job()
-        except (HydraException, OmegaConfBaseException, MissingConfigException) as error:
-            raise explained(error) from error
+    with exit_on_error(), config_errors_explained():
+        _job()
