@@ -1,7 +1,6 @@
 """`facade data check`: what a folder of labels holds, before any training."""
 
 import filecmp
-import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import combinations
@@ -15,7 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from facade.data.catalog import read_any
-from facade.data.readers.record import Record
+from facade.data.readers.record import Record, original_name
 from facade.data.splits import Parts, split_records
 from facade.files import replacing
 from facade.viz.inspection import contact_sheet
@@ -87,8 +86,8 @@ def _in_two_splits(parts: Parts) -> list[tuple[Path, Path]]:
             with photo.open("rb") as file:  # the end of a file tells photos apart, and is quick
                 file.seek(max(photo.stat().st_size - 4096, 0))
                 alike[hash((file.tell(), file.read()))].append((part, photo))
-            if original := re.match(r"(.+)\.rf\.\w+\.\w+$", photo.name):
-                alike[original[1]].append((part, photo))
+            if (original := original_name(photo.name)) != photo.name:
+                alike[original].append((part, photo))
     pairs = {
         (first, second): None
         for key, photos in alike.items()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facade.data.readers.record import Record
+from facade.data.readers.record import Record, original_name
 from facade.errors import FacadeError
 from facade.files import write_text
 
@@ -40,7 +40,7 @@ def split_records(records: list[Record], split: str) -> Parts:
 
 def _original(record: Record) -> tuple[str, str | None]:
     """Roboflow's variations of one photo stay together."""
-    return record.name.split(".rf.")[0], record.official_split
+    return original_name(record.name), record.official_split
 
 
 def save_split(parts: Parts, folder: Path) -> None:

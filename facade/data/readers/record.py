@@ -23,6 +23,11 @@ class Record:
     counts: Counter[str] | None = None
 
 
+def original_name(name: str) -> str:
+    """Roboflow calls each of its variations of a photo NAME.rf.HASH."""
+    return name.split(".rf.")[0]
+
+
 def check_size(label_file: Path, labels: Size, photo: Path, upright: Size) -> None:
     if labels != upright:
         raise FacadeError(
