@@ -19,6 +19,8 @@ from facade.structures import VOID, Sample
 
 log = logging.getLogger(__name__)
 
+SUFFIXES = {"JPEG": (".jpg", ".jpeg"), "PNG": (".png",)}  # YOLO tools pass over a .jfif
+
 
 def convert(root: Path, form: str, out: Path) -> None:
     """The new folder appears whole or not at all."""
@@ -96,11 +98,10 @@ def _write_photo(record: Record, sample: Sample, folder: Path, stem: str) -> str
     folder.mkdir(parents=True, exist_ok=True)
     if record.photo:
         with open_image(record.photo) as image:
-            is_plain = (
-                image.format in ("JPEG", "PNG")
-                and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
-            )
+            usual = SUFFIXES.get(image.format or "", ())
+            is_plain = usual and image.getexif().get(ExifTags.Base.Orientation, 1) == 1
         if is_plain:
-            return Path(shutil.copyfile(record.photo, folder / f"{stem}{record.photo.suffix}")).name
+            suffix = record.photo.suffix if record.photo.suffix.lower() in usual else usual[0]
+            return Path(shutil.copyfile(record.photo, folder / f"{stem}{suffix}")).name
     Image.fromarray(sample.image).save(folder / f"{stem}.png", compress_level=1)
     return f"{stem}.png"

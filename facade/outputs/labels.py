@@ -48,7 +48,10 @@ def _write_list(file: TextIO, key: str, items: Iterable[Json]) -> None:
 
 
 def _outlines(mask: Mask, exact: bool) -> list[Array]:
-    return mask.outlines() if exact else [mask.polygon()]
+    if exact:
+        return mask.outlines()
+    simple = mask.polygon()  # a sliver simplifies to two points, which YOLO takes for a box
+    return [simple if len(simple) > 2 else max(mask.outlines(), key=len)]
 
 
 def write_labelme(
