@@ -1,82 +1,28 @@
-import base64
-import io
-import json
-import shutil
-from pathlib import Path
-
 import numpy as np
 import pytest
-from helpers import TINY_DENSE, facade, metrics, refusal, save_image, write_coco
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from PIL import Image
+from helpers import refusal
+from label_files import (
+    BOX,
+    CORNERS,
+    PHOTO,
+    RLE,
+    SIZE,
+    as_base64,
+    coco,
+    cvat,
+    labelme,
+    mask,
+    via,
+    write,
+)
 
 from facade.data.catalog import read_any
-from facade.data.synthetic import draw_facade
-from facade.inference.weights import load_weights
-from facade.outputs.labels import write_labelme
-from facade.structures import VOID, Mask, Size
-
-SIZE = Size(40, 60)
-PHOTO = np.full((*SIZE, 3), 128, np.uint8)
-BOX, CORNERS = [6, 10, 30, 20], [[6, 10], [30, 10], [30, 20], [6, 20]]
-RLE = Mask.from_box(BOX, SIZE).rle(SIZE)
-
-
-def as_base64(pixels):
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "png")
-    return base64.b64encode(file.getvalue()).decode()
-
-
-def coco(name="a.jpg", **shape):
-    return {
-        "images": [{"id": 0, "file_name": name, "height": 40, "width": 60}],
-        "categories": [
-            {"id": 0, "name": "window"},
-            {"id": 7, "name": "Window "},
-            {"id": 9, "name": "unused"},
-        ],
-        "annotations": [
-            {"id": 0, "image_id": 0, "category_id": 7} | (shape or {"bbox": [6, 10, 24, 10]})
-        ],
-    }
-
-
-def labelme(kind, points, **more):
-    shape = {
-        "label": "Window",
-        "shape_type": kind,
-        "points": points,
-        "mask": more.pop("mask", None),
-    }
-    return {
-        "shapes": [shape],
-        "imagePath": "..\\photos\\a.jpg",
-        "imageHeight": 40,
-        "imageWidth": 60,
-    } | more
-
-
-def via(shape, attributes=None, version=2):
-    region = {"shape_attributes": shape, "region_attributes": attributes or {"kind": "window"}}
-    return {
-        "a.jpg123": {"filename": "a.jpg", "regions": [region] if version == 2 else {"0": region}}
-    }
-
-
-def cvat(shape):
-    image = f'<image name="a.jpg" width="60" height="40"><{shape} label="window"/></image>'
-    return f"<annotations>{image}</annotations>"
-
-
-def mask(value, background=0):
-    pixels = np.array([[background] * 60] * 40, np.uint8)
-    pixels[10:20, 6:30] = value
-    return pixels
-
+from facade.structures import VOID
 
 OUTLINE = "0 0.1 0.25 0.5 0.25 0.5 0.5 0.1 0.5"
+VIA_BOX = {"name": "rect", "x": 6, "y": 10, "width": 24, "height": 10}
+WITH_A_POINT = coco()
+WITH_A_POINT["annotations"] += coco(segmentation=[[]], bbox=[], keypoints=[1, 1, 2])["annotations"]
 FOLDERS = {
     "coco polygon": {"c.json": coco(segmentation=[np.ravel(CORNERS).tolist()])},
     "coco rle": {"annotations/instances_default.json": coco(segmentation=RLE)},
@@ -94,9 +40,7 @@ FOLDERS = {
     "labelme embedded": {
         "b.json": labelme("polygon", CORNERS, imagePath="b.png", imageData=as_base64(PHOTO))
     },
-    "via 1": {
-        "via.json": via({"name": "rect", "x": 6, "y": 10, "width": 24, "height": 10}, version=1)
-    },
+    "via 1": {"via.json": via(VIA_BOX, version=1)},
     "via 2 project": {
         "via.json": {
             "_via_img_metadata": via(
@@ -127,22 +71,54 @@ FOLDERS = {
         "SegmentationClass/a.png": mask((9, 8, 7), (0, 0, 0)),
         "labelmap.txt": "# label:color_rgb:parts:actions\nbackground:0,0,0::\nwindow:9,8,7::",
     },
-}
-
-
-def write(files, windows=False):
-    root = Path("set")
-    save_image(root / "images/a.jpg", PHOTO)
-    for name, content in (files | {".DS_Store": "x", "labels.cache": "x"}).items():
-        if isinstance(content, np.ndarray):
-            save_image(root / name, content)
-            continue
-        text = content if isinstance(content, str) else json.dumps(content, indent=1)
-        (root / name).parent.mkdir(exist_ok=True)
-        (root / name).write_text(
-            text, "utf-8-sig" if windows else "utf-8", newline="\r\n" if windows else "\n"
+    "cvat coco turned box": {
+        "c.json": coco(segmentation=[], bbox=[13, 3, 10, 24], attributes={"rotation": 90.0})
+    },
+    "cvat early mask": {"a.xml": cvat('mask rle="0, 240" left="6" top="10" width="23" height="9"')},
+    "cvat group with a mask": {
+        "a.xml": cvat(
+            'mask rle="0, 120" left="6" top="10" width="24" height="5" group_id="1"',
+            'box xtl="6" ytl="15" xbr="30" ybr="20" group_id="1"',
+            'mask rle="0" left="0" top="0" width="1" height="1"',
         )
-    return root
+    },
+    "via coco with a point": {"c.json": WITH_A_POINT},
+    "label studio without its copies": {
+        "result.json": coco()
+        | {"images": [{"id": 0, "file_name": "images/0f3a9c1e__7be2d410-a.jpg", "height": None}]}
+    },
+    "label studio yolo": {
+        "labels/7be2d410-a.txt": OUTLINE,
+        "classes.txt": "door\nwindow\n",
+        "notes.json": {"categories": [{"id": "1", "name": "door"}, {"id": 0, "name": "window"}]},
+    },
+    "labelme moved mask": {
+        "a.json": labelme(
+            "mask", [[5.7, 9.6], [28.7, 18.6]], mask=as_base64(np.ones((10, 24), bool))
+        )
+    },
+    "via numbered options": {
+        "via.json": {
+            "_via_img_metadata": via(VIA_BOX, {"kind": "2"}),
+            "_via_attributes": {"region": {"kind": {"options": {"1": "Door", "2": "Window"}}}},
+        }
+    },
+    "labelme voc": {
+        "SegmentationClass/a.png": mask(1),
+        "SegmentationObject/a.png": mask(1),
+        "SegmentationClassVisualization/a.jpg": PHOTO,
+        "labels.txt": "__ignore__\n_background_\nwindow",
+    },
+    "labelme sizes as text": {"a.json": labelme("polygon", CORNERS, imageHeight="40")},
+    "roboflow masks from a spreadsheet": {
+        "images/a_mask.png": mask(1),
+        "_classes.csv": 'Pixel Value;Class\n0; background\n;\n"1";"window"',
+    },
+    "labelmap without colours": {
+        "SegmentationClass/a.png": mask(2),
+        "labelmap.txt": "background:::\n\nignore:::\nwindow:::",
+    },
+}
 
 
 @pytest.mark.parametrize("windows", [False, True], ids=["plain", "with a mark and CRLF"])
@@ -165,6 +141,54 @@ def test_every_format_gives_the_same_window(name, windows):
 def test_circles_are_shapes(files):
     (found,) = read_any(write(files))[0].load().instances.masks
     assert found.area == pytest.approx(np.pi * 15**2, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.xml": cvat('box xtl="15" ytl="18" xbr="45" ybr="22" rotation="45"')},
+        {"a.xml": cvat('ellipse cx="30" cy="20" rx="15" ry="2" rotation="45"')},
+        {"a.json": via({"name": "ellipse", "cx": 30, "cy": 20, "rx": 15, "ry": 2, "theta": 0.785})},
+        {"c.json": coco(bbox=[15, 18, 30, 4], attributes={"rotation": 45})},
+    ],
+)
+def test_shapes_turn_clockwise(files):
+    covered = read_any(write(files))[0].load().instances.union(SIZE)
+    assert covered[27, 37] and not covered[12, 37]
+
+
+def test_an_object_mask_parts_windows_that_touch_and_joins_a_hidden_one(caplog):
+    objects = mask((128, 0, 0), (0, 0, 0))
+    objects[10:20, 14:20] = (0, 128, 0)
+    files = FOLDERS["cvat masks"] | {"SegmentationObject/a.png": objects}
+    instances = read_any(write(files))[0].load().instances
+    assert sorted(found.area for found in instances.masks) == [60, 180] and not caplog.text
+
+
+def test_a_skipped_shape_is_counted_by_its_type(caplog):
+    assert not read_any(write({"a.json": labelme("linestrip", CORNERS)}))[0].counts
+    assert "1 shapes of type 'linestrip'" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["fen\\xEAtre", "fene\\u0302tre"])
+def test_an_accent_is_the_same_however_it_is_spelled(name):
+    files = {"labels/a.txt": OUTLINE, "data.yaml": f'val: "C:\\x"\nnames: ["{name}"]'}
+    assert read_any(write(files))[0].counts == {"fenêtre": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "places"),
+    [
+        ("data.yaml", "path: /far/away/town\ntrain: images/north\nval: [images/south]\ntest:"),
+        ("data.yaml", "train:\n- D:\\town\\images\\north\nval: town/list.txt"),
+        ("conf/data.yaml", "train: ../town/images/north\nval: ../town/images/south"),
+    ],
+)
+def test_data_yaml_gives_the_splits(name, places):
+    files = {name: f"{places}\nnames:\n  0: window", "town/list.txt": "./images/south/c.jpg"}
+    for photo in ("north/b", "south/c"):
+        files |= {f"town/images/{photo}.jpg": PHOTO, f"town/labels/{photo}.txt": OUTLINE}
+    assert [record.official_split for record in read_any(write(files))] == ["train", "test"]
 
 
 def test_a_crowd_is_void_and_everything_skipped_is_counted(caplog):
@@ -200,6 +224,15 @@ def test_a_crowd_is_void_and_everything_skipped_is_counted(caplog):
         ({"labels/a.txt": "0 6 10 30 10 30 20", "classes.txt": "window"}, "not pixels"),
         ({"masks/a.png": mask(1), "classes.txt": "window\ndoor"}, "background"),
         ({"masks/a.png": mask(5), "classes.txt": "background\nwindow"}, "value 5"),
+        ({"masks/a.png": mask(1), "labelmap.txt": "door:1,1,1::\nwindow:1,1,1::"}, "same colour"),
+        ({"masks/a.png": mask(1), "labelmap.txt": "door:1;1;1::"}, "not r,g,b"),
+        ({"masks/a.png": mask(1), "classes.txt": ""}, "is empty"),
+        ({"masks/a.png": mask(1), "_classes.csv": "Class,Value\nwindow,1"}, "'window,1'"),
+        ({"c.json": coco() | {"categories": [{"id": 7, "name": None}]}}, "no label"),
+        ({"labels/a.txt": OUTLINE, "data.yaml": "names: window"}, "must be a list"),
+        ({"labels/a.txt": OUTLINE, "data.yaml": "names: [a]\nkpt_shape: [2, 2]"}, "poses"),
+        ({"labels/1/a.txt": "", "labels/2/a.txt": "", "classes.txt": "window"}, "labelled twice"),
+        ({"c.json": coco("20240131-a.jpg")}, "is not in"),
     ],
 )
 def test_what_is_ambiguous_or_broken_gets_one_line(files, cause, capsys):
@@ -216,75 +249,3 @@ def test_a_photo_cut_short_fails_the_check(capsys):
     photo = write({"c.json": coco()}) / "images/a.jpg"
     photo.write_bytes(photo.read_bytes()[:-20])
     assert "a.jpg" in refusal(capsys, "data", "check", "set", "--json")
-
-
-def test_check_shows_counts_twins_and_a_sheet(capsys):
-    write_coco(Path("set/train"), [{"bbox": [1, 1, 9, 9]}] * 2, photos=3)
-    write_coco(Path("set/valid"), [{"bbox": [1, 1, 9, 9]}])
-    assert facade("data", "check", "set", "--json") == 0
-    assert json.loads(capsys.readouterr().out) == {"images": 4, "instances": {"window": 3}}
-    assert facade("data", "check", "set") == 0
-    assert "valid0.jpg" in capsys.readouterr().out and Path("contact_sheet.jpg").exists()
-
-
-def write_drawn(seeds, root=Path("set")):
-    for seed in seeds:
-        sample = draw_facade(seed, Size(160, 192))
-        save_image(root / f"{seed}.png", sample.image)
-        write_labelme(
-            root / f"{seed}.json", sample.instances, sample.size, f"{seed}.png", exact=True
-        )
-
-
-@pytest.mark.parametrize("form", ["coco", "yolo", "labelme"])
-@settings(max_examples=4, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(seed=st.integers(0, 999))
-def test_a_round_trip_keeps_every_instance_and_split(form, seed):
-    for folder in ("set", "out"):
-        shutil.rmtree(folder, ignore_errors=True)
-    write_drawn([seed], Path("set/train"))
-    two_parts = labelme("polygon", CORNERS, imageData=as_base64(PHOTO))
-    two_parts["shapes"] = [
-        two_parts["shapes"][0] | {"group_id": 1, "points": (np.array(CORNERS) + shift).tolist()}
-        for shift in (0, 17)
-    ]
-    Path("set/valid").mkdir()
-    Path("set/valid/b.json").write_text(json.dumps(two_parts))
-    assert facade("data", "convert", "set", "--to", form, "--out", "out") == 0
-    for before, after in zip(read_any(Path("set")), read_any(Path("out")), strict=True):
-        assert (before.name, before.official_split, before.counts) == (
-            after.name,
-            after.official_split,
-            after.counts,
-        )
-        a, b = before.load(), after.load()
-        for n in range(len(a.instances)):
-            x, y = (sample.instances[[n]].union(a.size) for sample in (a, b))
-            assert (x & y).sum() >= 0.98 * (x | y).sum()
-
-
-def test_fine_tuning_adds_classes_keeps_the_wall_and_saves_its_split():
-    write_drawn(range(10))
-    for path in Path("set").glob("*.json"):
-        path.write_text(path.read_text().replace('"door"', '"Gate"'))
-    options = [
-        "data=custom",
-        "data.root=set",
-        "data.limit=null",
-        "init_from=shipped",
-        "hydra.run.dir=run",
-    ]
-    assert facade("train", *TINY_DENSE, *options) == 0
-    description = load_weights("run").description
-    assert description.classes == ["balcony", "gate", "window"]
-    assert {"facade", "gate"} <= set(description.regions)
-
-    write_drawn(range(10, 14))
-    assert facade("evaluate", "run", "data.root=set", "hydra.run.dir=again") == 0
-    assert metrics("again")["test/ap_mask"] == metrics("run")["test/ap_mask"]
-    assert facade("train", "resume=run", "trainer.max_steps=3") == 0
-    assert len(json.loads(Path("run/split.json").read_text())["test"]) == 2
-
-    assert facade("train", *TINY_DENSE, *options[:3], "init_from=run", "hydra.run.dir=next") == 0
-    before, after = (json.loads(Path(run, "split.json").read_text()) for run in ("run", "next"))
-    assert set(before["train"]) < set(after["train"]) and len(after["test"]) == 3

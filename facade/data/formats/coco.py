@@ -41,7 +41,10 @@ def read_coco(folder: LabelFolder, path: Path, coco: Json) -> Iterator[Entry]:
             raise ValueError(
                 f"annotation {item.get('id')} names an image or category that is not listed"
             )
-        shapes[image].append(_shape(folder, item, IGNORE if _is_crowd(item) else names[category]))
+        if shape := _shape(folder, item, IGNORE if _is_crowd(item) else names[category]):
+            shapes[image].append(shape)
+        else:
+            folder.notes["points skipped"] += 1
     for key, image in images.items():
         size = Size(int(image["height"]), int(image["width"])) if image.get("height") else None
         yield Entry(
@@ -54,7 +57,7 @@ def _is_crowd(item: Json) -> bool:
     return item.get("iscrowd") in (1, "1") and "attributes" not in item
 
 
-def _shape(folder: LabelFolder, item: Json, label: str) -> Shape:
+def _shape(folder: LabelFolder, item: Json, label: str) -> Shape | None:
     outline = item.get("segmentation")
     if isinstance(outline, dict):
         return Shape(label, pixels=partial(_decoded, outline))
@@ -63,9 +66,13 @@ def _shape(folder: LabelFolder, item: Json, label: str) -> Shape:
             label,
             [polygon(part) for part in (outline if isinstance(outline[0], list) else [outline])],
         )
+    if "keypoints" in item and not item.get("bbox"):
+        return None
     folder.notes["boxes without an outline, taken as rectangles"] += 1
     x, y, width, height = map(float, item["bbox"])
-    return Shape(label, [rectangle(x, y, x + width, y + height)])
+    attributes = item.get("attributes")  # CVAT gives a turned box as it was before the turn
+    degrees = float(attributes.get("rotation", 0)) if isinstance(attributes, dict) else 0
+    return Shape(label, [rectangle(x, y, x + width, y + height, degrees)])
 
 
 def _decoded(rle: Json, size: Size) -> Mask:

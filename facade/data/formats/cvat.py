@@ -67,6 +67,10 @@ def _decoded(rle: str, frame: list[int], size: Size) -> Mask:
     """Runs go along the rows of the mask's own box, and start with the background."""
     left, top, width, height = frame
     runs = np.array(rle.split(","), int)
+    if len(runs) == 1:
+        return Mask.from_box((0, 0, 0, 0), size)
+    if runs.sum() == (width + 1) * (height + 1):  # early versions wrote each side one short
+        width, height = width + 1, height + 1
     if runs.sum() != width * height or width * height > 4 * size.width * size.height:
         raise ValueError("a mask's run lengths do not fit its box")
     return placed(

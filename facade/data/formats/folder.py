@@ -1,6 +1,7 @@
 """A folder of labels, and finding the photo that a label file means."""
 
 import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,12 +17,24 @@ from facade.errors import FacadeError
 from facade.files import find_files, plain_name
 from facade.images import PHOTO_SUFFIXES
 
+# Pictures that CVAT and LabelMe write beside class masks, under the photos' names.
+NOT_PHOTOS = {
+    "SegmentationObject",
+    "SegmentationObjectVisualization",
+    "SegmentationClassVisualization",
+}
+# Label Studio puts a hash before a file's name on upload, and another on export.
+# A date looks the same, but tells photos apart.
+PREFIX = re.compile(r"^(?!(19|20)\d{6}-)[0-9a-f]{8}(__|-)")
+
 
 class LabelFolder:
     def __init__(self, root: Path) -> None:
         self.root, self.files = root, find_files(root, [""])
         self.notes: Notes = Counter()
-        self.photos = self.ending(*PHOTO_SUFFIXES)
+        self.photos = [
+            path for path in self.ending(*PHOTO_SUFFIXES) if NOT_PHOTOS.isdisjoint(path.parts)
+        ]
         self._named = defaultdict(list)
         for photo in self.photos:
             self._named[plain_name(photo.name)].append(photo)
@@ -43,9 +56,7 @@ class LabelFolder:
         """
         parts = [plain_name(part) for part in written.replace("\\", "/").split("/")]
         name = parts.pop()
-        found = self._named.get(name) or self._named.get(
-            plain_name(PureWindowsPath(unquote(name)).name), []
-        )
+        found = self._named.get(name) or self._renamed(name)
         found = [photo for photo in found if photo not in other_than]
         if len(found) < 2:
             return found[0] if found else None
@@ -64,6 +75,13 @@ class LabelFolder:
         if fit(second) == fit(best):
             raise FacadeError(f"{source}: its photo may be {second} or {best}")
         return best
+
+    def _renamed(self, name: str) -> list[Path]:
+        """Label Studio writes addresses, and its export may come without its renamed copies."""
+        name = plain_name(PureWindowsPath(unquote(name)).name)
+        while name not in self._named and PREFIX.match(name):
+            name = PREFIX.sub("", name)
+        return self._named.get(name, [])
 
     def photo(self, written: str, source: Path) -> Path:
         if found := self.find_photo(written, source):

@@ -38,10 +38,9 @@ def read_labelme(folder: LabelFolder, path: Path, content: Json) -> Iterator[Ent
         if shape := _shape(item):
             shapes.append((item.get("group_id"), shape))
         else:
-            folder.notes["points and lines skipped"] += 1
-    size = (
-        Size(content["imageHeight"], content["imageWidth"]) if content.get("imageHeight") else None
-    )
+            folder.notes[f"shapes of type {item['shape_type']!r} skipped"] += 1
+    height = content.get("imageHeight")
+    size = Size(int(height), int(content["imageWidth"])) if height else None
     written = content.get("imagePath") or ""
     # With the photo inside, a file of its name in another folder may be another photo.
     inside = (
@@ -75,5 +74,5 @@ def _shape(item: Json) -> Shape | None:
             bitmap = (
                 np.asarray(Image.open(io.BytesIO(base64.b64decode(item["mask"]))).convert("L")) > 0
             )
-            return Shape(label, pixels=partial(placed, bitmap, *points[0].astype(int).tolist()))
+            return Shape(label, pixels=partial(placed, bitmap, *map(round, points[0].tolist())))
     return None

@@ -1,6 +1,6 @@
 """A folder of mask PNGs, with a list of their classes."""
 
-import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -18,6 +18,7 @@ from facade.structures import VOID, Array, Mask, Size
 
 LISTS = ("classes.txt", "class_names.txt", "labels.txt", "labelmap.txt", "_classes.csv")
 FOLDERS = {"mask", "masks", "labels", "annotations", "classmaps", "segmentationclass"}
+PACKED = np.array([65536, 256, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +45,7 @@ def read_masks(folder: LabelFolder) -> Iterator[Entry]:
     for legend in legends.values():  # with one class, masks are often black and white
         if legend.names.keys() == {0, 1} and not any(_has_ones(path, legend) for path in files):
             legend.names[VOID] = legend.names[1]
-    masks = set(files) | {p for p in folder.photos if "SegmentationObject" in p.parts}
+    masks = set(files)
     for path in files:
         stem = path.stem[:-5] if path.stem.lower().endswith("_mask") else path.stem
         photo = folder.find_photo(
@@ -66,15 +67,14 @@ def _legend(path: Path) -> _Legend:
     with reading(path, "a list of classes"):
         lines = [line.strip() for line in path.read_text("utf-8-sig").strip().splitlines()]
         lines = [line for line in lines if not line.startswith("#")]
-        if path.suffix == ".csv":  # Roboflow's: a header, then value and name
-            return _Legend({int(row[0]): class_name(row[1]) for row in csv.reader(lines[1:])}, {})
-        rows = [line.split(":") for line in lines if class_name(line) != IGNORE]
-        colours = {  # CVAT's labelmap: name:r,g,b::
-            int.from_bytes(bytes(map(int, row[1].split(",")))): value
-            for value, row in enumerate(rows)
-            if len(row) > 1
-        }
-        names = [class_name(row[0]) for row in rows]
+        if not lines:
+            raise ValueError("it is empty")
+        if path.suffix.lower() == ".csv":
+            return _Legend(dict(_numbered(line) for line in lines[1:] if line.strip(",;")), {})
+        if any(":" in line for line in lines):  # in a plain list, a blank line would shift values
+            lines = list(filter(None, lines))
+        rows = [line.split(":") for line in lines if line != "__ignore__"]  # LabelMe's -1
+        names, colours = [class_name(row[0]) for row in rows], _colours(rows)
         if not colours and OTHER not in names and names[0] not in ("facade", "unlabeled", "void"):
             raise ValueError(
                 f"line 1 makes pixel value 0 {names[0]}; if 0 is the background, add that line"
@@ -82,6 +82,27 @@ def _legend(path: Path) -> _Legend:
         return _Legend(
             dict(enumerate(IGNORE if n in ("unlabeled", "void") else n for n in names)), colours
         )
+
+
+def _numbered(line: str) -> tuple[int, str]:
+    """A row of Roboflow's table, which a spreadsheet may have saved with its own separator."""
+    if row := re.fullmatch(r'"?(\d+)"? *[,;\t] *"?(.+?)"?[,;]*', line):
+        return int(row[1]), class_name(row[2])
+    raise ValueError(f"the line {line!r} is not a pixel value and then a name")
+
+
+def _colours(rows: list[list[str]]) -> dict[int, int]:
+    """From CVAT's lines of name:r,g,b:parts:actions, where the colour may be empty."""
+    colours: dict[int, int] = {}
+    for value, (name, *fields) in enumerate(rows):
+        if fields and fields[0].strip():
+            if not re.fullmatch(r"( *\d+ *,){2} *\d+ *", fields[0]):
+                raise ValueError(f"the colour of {name} is {fields[0]!r}, not r,g,b")
+            red, green, blue = map(int, fields[0].split(","))
+            first = colours.setdefault(red << 16 | green << 8 | blue, value)
+            if first != value:
+                raise ValueError(f"{rows[first][0]} and {name} have the same colour")
+    return colours
 
 
 def _values(path: Path, legend: _Legend) -> Array:
@@ -96,7 +117,7 @@ def _values(path: Path, legend: _Legend) -> Array:
         if np.ptp(pixels, axis=2).any():
             raise ValueError("it is in colour, so needs a labelmap.txt with lines of name:r,g,b")
         return pixels[..., 0].astype(np.int32)
-    colours, index = np.unique(pixels @ np.array([65536, 256, 1]), return_inverse=True)
+    colours, index = np.unique(pixels @ PACKED, return_inverse=True)
     if unknown := [colour for colour in colours.tolist() if colour not in legend.colours]:
         raise ValueError(f"the colour #{unknown[0]:06x} is not in the list of classes")
     return np.array([legend.colours[colour] for colour in colours.tolist()])[index]
@@ -110,17 +131,36 @@ def _has_ones(path: Path, legend: _Legend) -> bool:
 @lru_cache(maxsize=2)  # a photo's shapes are asked for one after another
 def _regions(path: Path, legend: _Legend) -> tuple[Size, list[tuple[str, Mask]]]:
     values, regions = _values(path, legend), []
+    objects = _objects(path, Size(*values.shape))
     for value in np.flatnonzero(np.bincount(values.ravel())).tolist():
         label = ({VOID: IGNORE} | legend.names).get(value)
         if label is None:
             raise ValueError(f"the pixel value {value} is not in the list of classes")
         if label != OTHER:
-            _, parts, stats, _ = cv2.connectedComponentsWithStats(
-                (values == value).view(np.uint8), connectivity=4
-            )
-            for part, (x, y, width, height, _) in enumerate(stats[1:].tolist(), start=1):
-                regions.append((label, Mask(x, y, parts[y : y + height, x : x + width] == part)))
+            regions += [(label, mask) for mask in _separated(values == value, objects)]
     return Size(*values.shape), regions
+
+
+def _objects(path: Path, size: Size) -> Array | None:
+    """CVAT and LabelMe also write a mask with a colour for each object, and black for none."""
+    twin = Path(*("SegmentationObject" if p == "SegmentationClass" else p for p in path.parts))
+    if twin == path or not twin.is_file():
+        return None
+    with open_image(twin) as image:
+        objects: Array = np.asarray(image.convert("RGB")) @ PACKED
+    if objects.shape != size:
+        raise ValueError(f"{twin} has another size")
+    return objects
+
+
+def _separated(area: Array, objects: Array | None) -> Iterator[Mask]:
+    if objects is not None:
+        for colour in filter(None, np.unique(objects[area]).tolist()):
+            yield Mask.tight(0, 0, area & (objects == colour))
+        area = area & (objects == 0)
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(area.view(np.uint8), connectivity=4)
+    for part, (x, y, width, height, _) in enumerate(stats[1:].tolist(), start=1):
+        yield Mask(x, y, parts[y : y + height, x : x + width] == part)
 
 
 def _region(path: Path, legend: _Legend, number: int, _size: Size) -> Mask:

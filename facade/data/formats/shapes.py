@@ -1,9 +1,11 @@
 """What every labelling tool's format is read into."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -25,8 +27,8 @@ Notes = Counter[str]  # what was repaired or skipped, and how often
 
 
 def class_name(typed: object) -> str:
-    name = " ".join(str(typed).lower().split()).strip("_")
-    if not name:
+    name = " ".join(unicodedata.normalize("NFC", str(typed)).lower().split()).strip("_")
+    if typed is None or not name:
         raise ValueError("an object has no label")
     return ALIASES.get(name, name)
 
@@ -109,11 +111,21 @@ def placed(bitmap: Array, x: int, y: int, size: Size) -> Mask:
 
 
 def grouped(shapes: Iterable[tuple[Hashable | None, Shape]]) -> list[Shape]:
-    """Outlines that share a label and a group are parts of one object."""
+    """Shapes that share a label and a group are parts of one object."""
     groups = defaultdict(list)
     for number, (group, shape) in enumerate(shapes):
-        groups[number if group is None or shape.pixels else (shape.label, group)].append(shape)
-    return [
-        Shape(parts[0].label, [o for part in parts for o in part.outlines], parts[0].pixels)
-        for parts in groups.values()
-    ]
+        groups[number if group is None else (shape.label, group)].append(shape)
+    return [parts[0] if len(parts) == 1 else _joined(parts) for parts in groups.values()]
+
+
+def _joined(parts: list[Shape]) -> Shape:
+    if any(part.pixels for part in parts):
+        return Shape(parts[0].label, pixels=partial(_union, parts))
+    return Shape(parts[0].label, [outline for part in parts for outline in part.outlines])
+
+
+def _union(parts: list[Shape], size: Size) -> Mask:
+    covered = np.zeros(size, bool)
+    for mask in (part.mask(size) for part in parts):
+        covered[mask.slices] |= mask.bitmap
+    return Mask.tight(0, 0, covered)

@@ -45,31 +45,34 @@ def read_via(folder: LabelFolder, path: Path, content: Json) -> Iterator[Entry]:
         if value
     }
     likely = [key for key in keys if key.lower() in LABEL_KEYS] or list(keys)
+    settings = content.get("_via_attributes", {}).get("region", {})
     for image in images:
         shapes = []
         for region in _regions(image):
-            if (outline := _outline(region["shape_attributes"])) is None:
-                folder.notes["points and lines skipped"] += 1
+            drawn = region["shape_attributes"]
+            if (outline := _outline(drawn)) is None:
+                folder.notes[f"shapes of type {drawn['name']!r} skipped"] += 1
             elif len(likely) != 1:
                 raise ValueError(
                     f"regions need one attribute that names their class, but have {sorted(keys)}"
                 )
             else:
-                shapes.append(
-                    Shape(_label(region["region_attributes"].get(likely[0]), image), [outline])
-                )
+                options = settings.get(likely[0], {}).get("options", {})
+                label = _label(region["region_attributes"].get(likely[0]), options, image)
+                shapes.append(Shape(label, [outline]))
         yield Entry(
             path, folder.photo(image["filename"], path), shapes, split=split_named(path.stem)
         )
 
 
-def _label(value: Any, image: Json) -> str:
+def _label(value: Any, options: Json, image: Json) -> str:
     chosen = (
         [key for key, ticked in value.items() if ticked] if isinstance(value, dict) else [value]
     )
     if len(chosen) != 1 or not chosen[0]:
         raise ValueError(f"a region of {image['filename']} has no class, or several")
-    return class_name(chosen[0])
+    option = str(chosen[0])  # an id; where it is a number, a project's description is the name
+    return class_name((option.isdigit() and options.get(option)) or option)
 
 
 def _outline(s: Json) -> Array | None:

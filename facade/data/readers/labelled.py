@@ -99,7 +99,7 @@ def _entries(folder: LabelFolder) -> Iterator[Entry]:
             recognised(kind, path)
             with reading(path, kind):
                 yield from DOCUMENTS[kind][1](folder, path, content)
-        else:
+        elif path.name != yolo.NUMBERING:
             folder.notes["JSON or XML files in no known format, passed over"] += 1
     if files := yolo.label_files(folder):
         recognised("YOLO", files[0])
