@@ -112,7 +112,7 @@ FOLDERS = {
     "labelme sizes as text": {"a.json": labelme("polygon", CORNERS, imageHeight="40")},
     "roboflow masks from a spreadsheet": {
         "images/a_mask.png": mask(1),
-        "_classes.csv": 'Pixel Value;Class\n0; background\n;\n"1";"window"',
+        "_classes.csv": 'Pixel Value;Class\n0; background\n;\n"1";"window";a remark',
     },
     "labelmap without colours": {
         "SegmentationClass/a.png": mask(2),

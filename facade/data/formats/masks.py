@@ -86,8 +86,8 @@ def _legend(path: Path) -> _Legend:
 
 def _numbered(line: str) -> tuple[int, str]:
     """A row of Roboflow's table, which a spreadsheet may have saved with its own separator."""
-    if row := re.fullmatch(r'"?(\d+)"? *[,;\t] *"?(.+?)"?[,;]*', line):
-        return int(row[1]), class_name(row[2])
+    if row := re.fullmatch(r'"?(\d+)"? *[,;\t] *("[^"]*"|[^,;\t]+).*', line):
+        return int(row[1]), class_name(row[2].strip('"'))
     raise ValueError(f"the line {line!r} is not a pixel value and then a name")
 
 
