@@ -34,8 +34,7 @@ class Predictor:
             )
         self.path = weights_path(weights)
         self.model = load_any(self.path)
-        if self.model.description.architecture == "dense":
-            fold_batch_norms(self.model.network)
+        fold_batch_norms(self.model.network)
         self.min_score = self.model.description.min_score if min_score is None else min_score
         self.tile = tile
 

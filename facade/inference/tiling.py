@@ -41,13 +41,13 @@ def predict_in_tiles(
     ids = np.zeros(size, np.uint8) if model.network.regions else None
     tiles = {}
     for (row, y), (column, x) in itertools.product(*(enumerate(_spans(n, side)) for n in size)):
-        seen = model.predict(photo[y.start : y.end, x.start : x.end], scale)
+        seen = model.predict(photo[y.start : y.end, x.start : x.end], scale, min_score)
         if ids is not None and seen.class_map:
             core = seen.class_map.ids[y.core_start - y.start :, x.core_start - x.start :]
             target = ids[y.core_start : y.core_end, x.core_start : x.core_end]
             target[:] = core[: target.shape[0], : target.shape[1]]
         if seen.instances is not None:
-            found = seen.instances[seen.instances.scores >= min_score].shifted(x.start, y.start)
+            found = seen.instances.shifted(x.start, y.start)
             frame = np.array([x.start, y.start, x.end, y.end])
             tiles[row, column] = _Tile(
                 found, frame, np.array([x.core_start, y.core_start, x.core_end, y.core_end])

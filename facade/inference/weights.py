@@ -66,10 +66,10 @@ class Model:
     description: Description
 
     @torch.inference_mode()
-    def predict(self, photo: Array, scale: float | None = None) -> Prediction:
+    def predict(self, photo: Array, scale: float | None = None, min_score: float = 0) -> Prediction:
         """By default the whole photo is seen at the size that the network was trained for."""
         return self.network.predict(
-            photo, scale or self.description.resizing.scale(Size(*photo.shape[:2]))
+            photo, scale or self.description.resizing.scale(Size(*photo.shape[:2])), min_score
         )
 
     @property

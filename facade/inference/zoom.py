@@ -45,10 +45,10 @@ def predict_at_best_scale(model: Model, photo: Array, min_score: float) -> Predi
 
 def _probed_scale(model: Model, photo: Array, scale: float, closest: float) -> float:
     """Step closer until the windows are clear. 0 if there are none."""
-    side = model.description.resizing.side
+    side, sure = model.description.resizing.side, model.description.min_score
     while scale < closest:
         scale = min(2.5 * scale, closest)
-        seen = (model.predict(part, scale) for part in _probes(photo, round(side / scale)))
+        seen = (model.predict(part, scale, sure) for part in _probes(photo, round(side / scale)))
         sides = np.concatenate([_window_sides(model, prediction) for prediction in seen])
         if len(sides) >= FEWEST_WINDOWS:
             typical = float(np.median(sides))

@@ -38,9 +38,11 @@ class Dense(Network):
         pretrained: bool,
         backbone: str,
         widths: Sequence[int],
+        balance: float = 0,
     ) -> None:
-        """`widths` are the pyramid's channels at strides 4, 8, 16 and 32."""
+        """The arguments are explained in conf/recipe/dense/small.yaml."""
         super().__init__()
+        self.balance = balance
         self.classes, self.regions = tuple(classes), tuple(regions)
         self.backbone = create_backbone(backbone, pretrained)
         self.laterals = nn.ModuleList(
@@ -86,18 +88,19 @@ class Dense(Network):
         weight = taught[..., ::2, ::2].float()
         coverage = F.avg_pool2d(covered.float(), 2)
         mask = F.binary_cross_entropy_with_logits(maps.masks, coverage, weight, reduction="sum")
+        class_maps = batch.class_maps[:, ::2, ::2]
+        region = region_loss(maps.regions, class_maps, batch.region_labels, self.balance)
         return _cell_losses(maps, batch, taught) | {
             "mask": 3 * mask / weight.amax(1).sum().clamp(min=1),
-            "region": 0.5
-            * region_loss(maps.regions, batch.class_maps[:, ::2, ::2], batch.region_labels),
+            "region": 0.5 * region,
         }
 
-    def predict(self, photo: Array, scale: float) -> Prediction:
+    def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
         size = Size(*photo.shape[:2])
         view = Size(*(32 * max(round(side * scale / 32), 1) for side in size))
         scores, sides, masks, regions = (x[0].cpu() for x in self(self.as_input(photo, view)))
         return Prediction(
-            find_objects(scores, sides, masks, self.classes, size),
+            find_objects(scores, sides, masks, self.classes, size, min_score),
             likeliest_regions(regions.contiguous().numpy(), self.regions, size),
         )
 

@@ -18,6 +18,7 @@ from facade.structures import Array, Instances, Mask, Size
 CELL = 4  # pixels of the network's input
 MAX_OVERLAP = 0.4  # of two boxes of one class; neighbours seen at an angle overlap a good deal
 MASK_LEVEL = 0.4  # a mask ends where its map falls below this share of the box's middle
+LEAD = 0.15  # by which a neighbour's claim on a cell must be the stronger
 
 
 def cell_boxes(sides: Tensor, row: Tensor, column: Tensor) -> Tensor:
@@ -36,7 +37,12 @@ def paired_iou(a: Tensor, b: Tensor) -> Tensor:
 
 
 def find_objects(
-    scores: Tensor, sides: Tensor, masks: Tensor, classes: Sequence[str], photo: Size
+    scores: Tensor,
+    sides: Tensor,
+    masks: Tensor,
+    classes: Sequence[str],
+    photo: Size,
+    min_score: float = 0,
 ) -> Instances:
     """One photo's (C, h, w) scores, (4 C, h, w) sides and (C, 2 h, 2 w) masks as objects."""
     scores, sides = scores.sigmoid(), sides.unflatten(0, (-1, 4)).permute(0, 2, 3, 1)
@@ -52,12 +58,11 @@ def find_objects(
     to_photo = np.array([photo.width / width, photo.height / height] * 2, np.float32) / CELL
     placed = np.clip(boxes.numpy() * to_photo, 0, photo[::-1] * 2).astype(np.float32)
     logits = masks.contiguous().numpy()
-    foreign = _foreign_cells(boxes, labels, confidence, sides)
-    found = [
-        _cut(logits[label], box, photo, foreign.get(number))
-        for number, (label, box) in enumerate(zip(labels.tolist(), placed, strict=True))
-    ]
-    return Instances(placed, np.array(classes)[labels.numpy()], confidence.numpy(), found).visible()
+    foreign = _foreign_cells(boxes, labels, confidence, sides, min_score)
+    kept = np.flatnonzero(confidence >= min_score)
+    found = [_cut(logits[labels[n]], placed[n], photo, foreign.get(n)) for n in kept]
+    names = np.array(classes)[labels.numpy()]
+    return Instances(placed[kept], names[kept], confidence.numpy()[kept], found).visible()
 
 
 def _voted(boxes: Tensor, labels: Tensor, sides: Tensor) -> tuple[Tensor, Tensor]:
@@ -79,10 +84,11 @@ def _voted(boxes: Tensor, labels: Tensor, sides: Tensor) -> tuple[Tensor, Tensor
 
 
 def _foreign_cells(
-    boxes: Tensor, labels: Tensor, scores: Tensor, sides: Tensor
+    boxes: Tensor, labels: Tensor, scores: Tensor, sides: Tensor, min_score: float
 ) -> dict[int, tuple[slice, slice, Array]]:
     """For each box that overlaps another of its class, the cells that the other has won."""
     crowded = ((box_iou(boxes, boxes) > 0.02) & (labels[:, None] == labels)).sum(1) > 1
+    crowded &= scores >= min(min_score, LEAD)  # the others neither get a mask nor win a cell
     if not crowded.any():
         return {}
     height, width = sides.shape[1:3]
@@ -98,7 +104,7 @@ def _foreign_cells(
         strongest[label][area].clamp_(min=claim)
         claims[number] = label, area, claim
     return {
-        number: (*area, (strongest[label][area] > claim + 0.15).numpy())
+        number: (*area, (strongest[label][area] > claim + LEAD).numpy())
         for number, (label, area, claim) in claims.items()
     }
 

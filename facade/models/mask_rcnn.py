@@ -18,6 +18,7 @@ from facade.models.proposals import RATIOS, Proposer
 from facade.models.pyramid import Pyramid
 from facade.models.relation import RelationBoxHead
 from facade.models.roi_heads import BOX_SIDE, RelationRoIHeads
+from facade.models.winograd import use_winograd
 from facade.structures import Array, Instances, Mask, Prediction, Size
 
 
@@ -68,6 +69,7 @@ class DeepWindows(Network, MaskRCNN):
             self, pyramid, Proposer(rpn_head, candidates, proposals), heads, None
         )
         self.classes, self.regions = tuple(classes), ()
+        use_winograd(self)
 
     def output_layers(self) -> dict[str, Sequence[str]]:
         with_background = ("", *self.classes)
@@ -91,11 +93,11 @@ class DeepWindows(Network, MaskRCNN):
         features, proposals, losses = self(batch.images, batch)
         return losses | self.roi_heads.losses(features, proposals, batch)
 
-    def predict(self, photo: Array, scale: float) -> Prediction:
+    def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
         size = Size(*photo.shape[:2])
         view = scaled(size, scale)
         features, (proposals,), _ = self(self.as_input(photo, view))
-        boxes, scores, labels, logits = self.roi_heads.detect(features, proposals, view)
+        boxes, scores, labels, logits = self.roi_heads.detect(features, proposals, view, min_score)
         placed = boxes.cpu().numpy() * np.tile(np.divide(size, view)[::-1], 2).astype(np.float32)
         chances = logits.sigmoid().cpu().numpy()
         masks = [_pasted(mask, box, size) for mask, box in zip(chances, placed, strict=True)]

@@ -13,6 +13,7 @@ from facade.structures import VOID, Array, ClassMap, Prediction, Size
 
 IMAGENET_MEAN, IMAGENET_STD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 MIN_SCORE = 0.05  # detections below this are never reported
+MAX_RARITY = 50  # or a few stray pixels would outweigh a wall
 
 
 class Network(nn.Module):
@@ -25,8 +26,11 @@ class Network(nn.Module):
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         raise NotImplementedError
 
-    def predict(self, photo: Array, scale: float) -> Prediction:
-        """Look at an (H, W, 3) photo at a scale, and answer in the photo's own pixels."""
+    def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
+        """Look at an (H, W, 3) photo at a scale, and answer in the photo's own pixels.
+
+        Objects under `min_score` are dropped before they cost a mask.
+        """
         raise NotImplementedError
 
     def output_layers(self) -> dict[str, Sequence[str]]:
@@ -45,11 +49,20 @@ def normalised(images: Tensor) -> Tensor:
     return (images.float() - mean) / std
 
 
-def region_loss(logits: Tensor, class_maps: Tensor, region_labels: Tensor) -> Tensor:
-    """Cross-entropy of (B, R, H, W) logits. Any region that has a pixel's label is right."""
+def region_loss(
+    logits: Tensor, class_maps: Tensor, region_labels: Tensor, balance: float = 0
+) -> Tensor:
+    """Cross-entropy of (B, R, H, W) logits. Any region that has a pixel's label is right.
+
+    A pixel's weight is its label's rarity in the batch, to the power of `balance`.
+    """
     logits, labelled = logits.float().contiguous(), class_maps != VOID
     wrong = (region_labels[..., None, None] != class_maps[:, None]) & labelled[:, None]
     errors = logits.logsumexp(1) - logits.masked_fill(wrong, -60).logsumexp(1)
+    if balance:
+        labels = class_maps.long()
+        counts = torch.bincount(labels[labelled], minlength=VOID + 1).clamp(min=1)
+        errors = errors * ((counts.max() / counts).clamp(max=MAX_RARITY) ** balance)[labels]
     return errors.sum() / labelled.sum().clamp(min=1)
 
 

@@ -117,7 +117,7 @@ class PatchConvNet(Network):
         labels = centres[:, : logits.shape[2], : logits.shape[3]]
         return {"region": region_loss(logits, labels, batch.region_labels)}
 
-    def predict(self, photo: Array, scale: float) -> Prediction:
+    def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
         size = Size(*photo.shape[:2])
         cells = scaled(size, scale / STRIDE)
         # Cell 0 must be centred on the photo's first 4 pixels, 19.5 pixels into the input. The

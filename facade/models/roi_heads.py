@@ -15,8 +15,8 @@ from torchvision.ops import box_iou
 
 from facade.batches import Batch
 from facade.models.network import MIN_SCORE
+from facade.models.pooling import AlignedPooler
 from facade.models.proposals import on_void
-from facade.models.pyramid import AlignedPooler
 from facade.models.relation import RelationBoxHead
 
 BOX_SIDE, MASK_SIDE = 7, 28
@@ -74,14 +74,19 @@ class RelationRoIHeads(RoIHeads):
         return logits[torch.arange(len(labels), device=labels.device), labels].float()
 
     def detect(
-        self, features: dict[str, Tensor], proposals: Tensor, size: tuple[int, int]
+        self,
+        features: dict[str, Tensor],
+        proposals: Tensor,
+        size: tuple[int, int],
+        min_score: float,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """One photo's boxes, scores, classes from 0, and mask logits."""
         logits, deltas = self.classify(features, [proposals], [len(proposals)])
         (boxes,), (scores,), (labels,) = self.postprocess_detections(
             logits, deltas, [proposals], [size]
         )
-        return boxes, scores, labels - 1, self.segment(features, [boxes], labels - 1)
+        boxes, scores, labels = (x[scores >= min_score] for x in (boxes, scores, labels - 1))
+        return boxes, scores, labels, self.segment(features, [boxes], labels)
 
     def losses(
         self, features: dict[str, Tensor], proposals: list[Tensor], batch: Batch

@@ -23,7 +23,7 @@ class DarkIsWindow(Network):
         super().__init__()
         self.pixels_seen = 0
 
-    def predict(self, photo, scale):
+    def predict(self, photo, scale, min_score):
         self.pixels_seen += photo.size / 3 * scale**2
         class_map = ClassMap(np.where(photo[..., 0] < 100, 2, 1).astype(np.uint8), REGIONS)
         found = connected_objects(class_map)

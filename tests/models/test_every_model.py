@@ -79,6 +79,23 @@ def test_saved_weights_predict_the_same_on_any_size(name, size, tmp_path):
         assert ours.instances.union(size).shape == size
 
 
+def test_a_minimum_score_changes_none_of_the_objects_above_it(name):
+    if name == "patch_convnet":
+        pytest.skip("it gives no scores")
+    model = load_weights("shipped") if name == "dense" else untrained(f"model={name}")
+    model.network.eval()
+    photo = wall(grid(2, 3), (96, 128)).image
+    everything = model.predict(photo, 1.5).instances
+    level = float(np.median(everything.scores))
+    some, wanted = (
+        model.predict(photo, 1.5, level).instances,
+        everything[everything.scores >= level],
+    )
+    assert 0 < len(some) < len(everything)
+    assert np.array_equal(some.boxes, wanted.boxes)
+    assert np.array_equal(some.union((96, 128)), wanted.union((96, 128)))
+
+
 def test_transfer_matches_classes_by_name(name):
     source = untrained(f"model={name}", TWO_CLASSES)
     with torch.no_grad():

@@ -6,7 +6,8 @@ from torchvision.models.detection import MaskRCNN
 from facade.batches import collate
 from facade.models.attention import AttentionRPNHead
 from facade.models.mask_rcnn import _pasted
-from facade.models.pyramid import LEVELS, AlignedPooler
+from facade.models.pooling import AlignedPooler
+from facade.models.pyramid import LEVELS
 from facade.models.roi_heads import mask_targets
 from facade.structures import Size
 from facade.training.config import composed
