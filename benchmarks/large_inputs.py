@@ -7,10 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
+from timing import FACADE, cmp_photos, mosaic
 
-from facade.data.datasets import DataConfig, load_parts
 from facade.images import resize
 from facade.structures import Array, Size
 
@@ -27,13 +26,7 @@ def run(name: str, photo: Array, copies: int = 1) -> None:
         Image.fromarray(photo).save(Path(folder, "0.jpg"))
         for number in range(1, copies):
             os.link(Path(folder, "0.jpg"), Path(folder, f"{number}.jpg"))
-        command = [
-            str(Path(sys.executable).with_name("facade")),
-            "predict",
-            folder,
-            "--out",
-            f"{folder}/out",
-        ]
+        command = [FACADE, "predict", folder, "--out", f"{folder}/out"]
         start = time.perf_counter()
         kilobytes = int(subprocess.check_output([sys.executable, "-c", MEASURE, *command]))
         windows = Path(folder, "out/summary.csv").read_text().splitlines()[1].split(",")[1]
@@ -42,20 +35,10 @@ def run(name: str, photo: Array, copies: int = 1) -> None:
 
 
 def main() -> None:
-    records = load_parts(DataConfig(["cmp"], ["window"], ["other"]), "paper")["test"]
-    photos = [resize(record.load().image, Size(750, 1000)) for record in records]
-
-    def mosaic(rows: int, columns: int) -> Array:
-        return np.vstack(
-            [
-                np.hstack([photos[(r * columns + c) % len(photos)] for c in range(columns)])
-                for r in range(rows)
-            ]
-        )
-
+    photos = cmp_photos(Size(750, 1000))
     run("one facade, 12 megapixels", resize(photos[0], Size(3000, 4000)))
-    run("16 facades, 12 megapixels", mosaic(4, 4))
-    run("135 facades, 101 megapixels", mosaic(9, 15))
+    run("16 facades, 12 megapixels", mosaic(photos, 4, 4))
+    run("135 facades, 101 megapixels", mosaic(photos, 9, 15))
     for copies in (1, 100, 1000):
         run(f"{copies} x 0.75 megapixels", photos[0], copies)
 
