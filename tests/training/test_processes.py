@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from helpers import TINY_DENSE, TRAIN, facade, metrics, python
+from helpers import TINY, TINY_DENSE, TRAIN, facade, metrics, python
 from safetensors.torch import load_file
 
 
@@ -38,16 +38,38 @@ def test_two_processes_run_each_job_once_and_score_five_photos_as_one_does():
     assert float(logged) == pytest.approx(metrics("val")["val/f1"], abs=1e-4)
 
 
-def test_torchrun_gives_one_run():
-    torchrun = [
-        TRAIN[0],
-        "-m",
-        "torch.distributed.run",
-        "--nproc_per_node=2",
-        "--master_addr=127.0.0.1",
-    ]
-    command = [*torchrun, TRAIN[1], *TINY_DENSE, "hydra.run.dir=run"]
+BARE_WALLS_ON_ONE_PROCESS = """
+import os
+from dataclasses import replace
+from safetensors.torch import save_file
+from facade.data.streams import TrainingStream
+from facade.training.launch import main
+from facade.training.module import Learner
+
+rank, draw = os.environ["RANK"], TrainingStream.__getitem__
+
+def bare(stream, number):
+    sample = draw(stream, number)
+    return replace(sample, instances=sample.instances[:0])
+
+def save(learner):
+    save_file({n: p.contiguous() for n, p in learner.network.named_parameters()}, rank)
+
+TrainingStream.__getitem__ = bare if rank == "1" else draw
+Learner.on_train_end = save
+main()
+"""
+
+
+def test_torchrun_gives_one_run_and_equal_replicas_though_one_sees_no_window():
+    Path("script.py").write_text(BARE_WALLS_ON_ONE_PROCESS)
+    torchrun = ["-m", "torch.distributed.run", "--nproc_per_node=2", "--master_addr=127.0.0.1"]
+    options = ["model=deepwindows", "augment.crop=96", *TINY, "hydra.run.dir=run"]
+    command = [TRAIN[0], *torchrun, "script.py", *options]
     assert subprocess.check_output(command, text=True, timeout=300).count("Weights and scores") == 1
+    first, second = load_file("0"), load_file("1")
+    assert all(torch.equal(first[name], second[name]) for name in first)
+    assert second["roi_heads.mask_predictor.mask_fcn_logits.bias"].any()  # it starts at 0
 
 
 def test_a_sweep_goes_past_a_failed_job_and_skips_finished_ones(capsys):
