@@ -1,5 +1,5 @@
 # @package _global_
-# The model inside the package, in two stages: python train.py -m experiment=shipped
+# The model inside the package, in three stages: python train.py -m experiment=shipped
 defaults:
   - override /model: dense
   - override /data: cmp_street
@@ -9,4 +9,4 @@ schedule: {steps: 6500}
 hydra:
   sweeper:
     params:
-      row: first_stage,second_stage
+      row: first_stage,second_stage,third_stage

@@ -23,6 +23,7 @@ class Augmentation:
     stretch: bool = False  # x and y draw their zoom independently
     aspect: float = 1.0  # the largest change of width against height
     overhang: float = 0.0  # the share of a crop that may lie outside the photo, on each side
+    border_reach: float = 0.0  # crops are drawn this much further out, then pushed back in
     perspective: float = 0.0  # the share of crops that are seen at an angle
     colour: float = 0.0  # the share of crops whose light and colour change
 
@@ -58,7 +59,9 @@ class Augmentation:
         size = Size(self.crop, self.crop) if self.crop else whole
 
         slack = np.maximum(np.subtract(whole, size) / 2, 0) + self.overhang * np.array(size)
-        shift_y, shift_x = rng.uniform(-slack, slack)
+        # Few crops that fit hold the photo's rim, where the doors, the shops and the sky are.
+        reach = slack + self.border_reach * np.array(size)
+        shift_y, shift_x = rng.uniform(-reach, reach).clip(-slack, slack)
         mirror = rng.choice([-1, 1])
         homography = (
             translation(size.width / 2, size.height / 2)

@@ -1,12 +1,14 @@
 import tracemalloc
 
 import numpy as np
+import pytest
 import torch
 import torch.nn.functional as F
 from helpers import boxes_as_instances, grid
 
 from facade.models.dense_decoding import find_objects
-from facade.structures import Instances, Mask, Size
+from facade.models.network import region_loss
+from facade.structures import VOID, Instances, Mask, Size
 
 
 def ideal_maps(instances, size):
@@ -59,3 +61,12 @@ def test_300_windows_on_12_megapixels_stay_small_and_exact():
     tracemalloc.stop()
     assert peak < 50e6
     assert sorted(list(mask.box) for mask in found.masks) == sorted((truth.boxes * 5).tolist())
+
+
+@pytest.mark.parametrize(("balance", "weight"), [(0, 1), (0.5, 2), (1, 4)])
+def test_balance_weighs_a_pixel_by_its_labels_rarity(balance, weight):
+    logits = torch.zeros(1, 2, 1, 6, requires_grad=True)
+    labels = torch.tensor([[[0, 0, 0, 0, 1, VOID]]], dtype=torch.uint8)
+    region_loss(logits, labels, torch.tensor([[0, 1]]), balance).backward()
+    pulls = logits.grad[0, 0, 0].abs()
+    assert (pulls / pulls[0]).tolist() == pytest.approx([1, 1, 1, 1, weight, 0])
