@@ -54,7 +54,7 @@ def stepping(network: Any, losses: Callable[[Sample], Any], samples: list[Sample
 
     def step(sample: Sample) -> None:
         optimizer.zero_grad()
-        sum(losses(sample).values()).backward()
+        torch.stack(list(losses(sample).values())).sum().backward()
         optimizer.step()
 
     return seconds(step, samples)

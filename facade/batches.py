@@ -11,9 +11,7 @@ import torch
 from torch import Tensor
 
 from facade.classes import nearest_class
-from facade.structures import VOID, Sample
-
-GREY = 114
+from facade.structures import GREY, VOID, Sample
 
 
 class Batch(NamedTuple):

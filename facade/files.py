@@ -9,6 +9,8 @@ from pathlib import Path
 
 from dotenv import find_dotenv, load_dotenv
 
+CONFIG, METRICS = "config.yaml", "metrics.json"  # in a run's folder; the second marks its end
+
 
 def _unreadable(error: OSError) -> None:
     if isinstance(error, PermissionError):

@@ -16,6 +16,7 @@ from pycocotools import mask as coco_mask
 
 Array = np.ndarray[Any, np.dtype[Any]]
 VOID = 255  # in a class map: unlabelled, so neither taught nor scored
+GREY = 114  # in a photo: what lies beyond its edge
 
 
 class Size(NamedTuple):
@@ -274,7 +275,7 @@ class Sample:
         ids = warp(self.class_map.ids, homography, size, VOID, nearest=True)
         return replace(
             self,
-            image=warp(self.image, homography, size, 114),
+            image=warp(self.image, homography, size, GREY),
             instances=self.instances.warped(homography, size),
             class_map=replace(self.class_map, ids=ids),
         )
@@ -286,3 +287,8 @@ class Prediction:
 
     instances: Instances | None = None
     class_map: ClassMap | None = None
+
+    def above(self, min_score: float) -> Prediction:
+        """With only the objects that reach a score."""
+        found = self.instances
+        return self if found is None else replace(self, instances=found[found.scores >= min_score])

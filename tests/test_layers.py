@@ -1,33 +1,33 @@
-import re
+import ast
 from pathlib import Path
 
 import facade
 
-# Top first. Modules that are not listed lie below all of these.
+# Top first. Every module and package is listed.
 LAYERS = [
-    "cli",
-    "training",
-    "inference",
-    "reports",
-    "outputs",
-    "measure",
-    "data",
-    "models",
-    "viz",
-    "evaluation",
+    *("cli", "__init__", "training", "inference", "reports", "outputs", "measure", "data"),
+    *("models", "viz", "evaluation", "batches", "classes", "images", "structures", "files"),
+    "errors",
 ]
 
 
-def depth(name):
-    return LAYERS.index(name) if name in LAYERS else len(LAYERS)
+def imported_layers(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{path} has a relative import"
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for package, layer, *_ in (f"{prefix}{name.name}.".split(".") for name in node.names):
+                if package == "facade":
+                    yield layer if layer in LAYERS else "__init__"
 
 
 def test_imports_point_one_way():
     root = Path(facade.__file__).parent
     upward = [
-        (str(path), imported)
-        for path in set(root.rglob("*.py")) - {root / "__init__.py"}
-        for imported in re.findall(r"from facade\.(\w+)", path.read_text("utf-8"))
-        if depth(imported) < depth(path.relative_to(root).parts[0].removesuffix(".py"))
+        (str(path), layer)
+        for path in root.rglob("*.py")
+        for own in [LAYERS.index(path.relative_to(root).parts[0].removesuffix(".py"))]
+        for layer in imported_layers(path)
+        if LAYERS.index(layer) < own
     ]
     assert not upward

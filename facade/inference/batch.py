@@ -1,34 +1,27 @@
 """`facade predict`: many photos into a folder of results."""
 
-import json
 import logging
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cache, partial
 from pathlib import Path
 
 import torch
-from PIL import Image
 from rich.progress import track
 
-from facade.classes import OTHER, painted
 from facade.errors import FacadeError, report
-from facade.files import plain_name, write_text
+from facade.files import plain_name
 from facade.images import open_image
 from facade.inference.photos import PhotoFile, find_photos
 from facade.inference.predictor import Predictor
-from facade.inference.result import Result
-from facade.measure.buildings import BUILDING_COLUMNS, Known, building_rows, read_facades
-from facade.measure.cityjson import cityjson
-from facade.measure.survey import Measures, Opening, check_metres
-from facade.outputs import labels
+from facade.inference.writers import Writers
+from facade.measure.buildings import Known, read_facades
+from facade.measure.survey import check_metres
 from facade.outputs.folder import CONTENTS, TABLES, Json, ResultFolder, digest
-from facade.outputs.pictures import JPEG_MAX_SIDE, write_class_map, write_picture
-from facade.outputs.tables import write_table
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +62,7 @@ def predict_folder(predictor: Predictor, request: Request) -> int:
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(threads)
-        total = batch.write_tables()
+        total = batch.writers.write_tables(folder, batch.known if request.facades else None)
     log.info("Results for %d %s in %s", total, "photo" if total == 1 else "photos", request.out)
     return failed
 
@@ -97,8 +90,10 @@ class _Batch:
     ) -> None:
         self.predictor, self.request, self.folder, self.known = predictor, request, folder, known
         network = predictor.model.network
-        self.classes = predictor.model.object_classes
-        self.formats = request.formats | (set() if network.classes else {"classmap"})
+        formats = request.formats | (set() if network.classes else {"classmap"})
+        self.writers = Writers(
+            formats, request.rectify, predictor.model.object_classes, network.regions
+        )
         self.turn = threading.Lock()
 
     def _identity(self, photo: PhotoFile) -> Json:
@@ -118,7 +113,7 @@ class _Batch:
             "min_score": predictor.min_score,
             "tile": predictor.tile,
             "rectify": self.request.rectify,
-            "formats": sorted(self.formats - {"openings"}),  # the records hold those anyway
+            "formats": sorted(self.writers.formats - {"openings"}),  # the records hold those anyway
         }
         if folder.was_made_with(settings):
             outdated = [
@@ -171,7 +166,7 @@ class _Batch:
         """Files in `keep` that are still there are not written again: they may be corrected."""
         known = self.known.get(photo.name, Known())
         result = self.predictor(photo.path, known.width, known.height)
-        writers = self._writers(photo, result, known)
+        writers = self.writers.files(photo, result, known)
         for file, write in writers.items():
             if not (file in keep and (self.folder.path / file).exists()):
                 write(self.folder.path / file)
@@ -185,68 +180,3 @@ class _Batch:
         }
         self.folder.add(record)
         return record
-
-    def _writers(
-        self, photo: PhotoFile, result: Result, known: Known
-    ) -> dict[str, Callable[[Path], None]]:
-        stem, found, size = photo.stem, result.instances, result.size
-        files: dict[str, Callable[[Path], None]] = {}
-        files[f"overlays/{stem}.jpg"] = lambda path: write_picture(path, result.draw())
-
-        suffix = ".jpg" if max(size) <= JPEG_MAX_SIDE else ".png"
-
-        def upright(path: Path) -> None:
-            write_picture(path, Image.fromarray(result.image))
-
-        if self.request.rectify and (frontal := result.frontal()):
-            files[f"frontal/{stem}.jpg"] = lambda path: write_picture(path, frontal)
-        if "labelme" in self.formats:
-            files[f"labelme/{stem}{suffix}"] = upright
-            files[f"labelme/{stem}.json"] = lambda path: labels.write_labelme(
-                path, found, size, path.stem + suffix
-            )
-        if "yolo" in self.formats:
-            files[f"yolo/images/{stem}{suffix}"] = upright
-            files[f"yolo/labels/{stem}.txt"] = lambda path: labels.write_yolo(
-                path, found, size, self.classes
-            )
-        if "classmap" in self.formats:
-            class_map = result.class_map or painted(found, self.classes, size)
-            files[f"classmaps/{stem}.png"] = lambda path: write_class_map(path, class_map)
-        if "cityjson" in self.formats and result.width_m:
-            city = cityjson(photo.name, result.survey, known.azimuth)
-            files[f"cityjson/{stem}.city.json"] = lambda path: write_text(path, json.dumps(city))
-        return files
-
-    def write_tables(self) -> int:
-        """Over every photo that the folder has results for, from this run or an earlier one."""
-        out, names = self.folder.path, self.folder.names()
-        records = partial(self.folder.records, names)
-        labels.write_coco(out / "predictions.json", self.classes, records)
-        summary = ({"image": record["image"]} | record["measures"] for record in records())
-        write_table(
-            out / "summary.csv", ["image", *(field.name for field in fields(Measures))], summary
-        )
-        if "openings" in self.formats or (out / "openings.csv").exists():
-            openings = (
-                {"image": r["image"]} | opening for r in records() for opening in r["openings"]
-            )
-            write_table(
-                out / "openings.csv",
-                ["image", *(field.name for field in fields(Opening))],
-                openings,
-            )
-        if self.request.facades:
-            buildings = building_rows(
-                (Known(**r["known"]), r["measures"]) for r in records() if r["image"] in self.known
-            )
-            write_table(out / "buildings.csv", BUILDING_COLUMNS, buildings)
-        if "yolo" in self.formats and not (out / "yolo/data.yaml").exists():
-            labels.write_yolo_classes(
-                out / "yolo/data.yaml", self.classes, {"train": "images", "val": "images"}
-            )
-        if "classmap" in self.formats:
-            regions = self.predictor.model.network.regions or (OTHER, *self.classes)
-            write_text(out / "classmaps/classes.txt", "".join(f"{name}\n" for name in regions))
-        self.folder.note_tables()
-        return len(names)

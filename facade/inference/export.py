@@ -12,8 +12,8 @@ from torch import Tensor, nn
 
 from facade.errors import FacadeError
 from facade.files import replacing
-from facade.inference.exported import DESCRIPTION_KEY, SUFFIXES, import_extra
-from facade.inference.weights import Model, load_weights
+from facade.inference.exported import SUFFIXES, import_extra
+from facade.inference.weights import DESCRIPTION_KEY, Model, load_weights
 
 OUTPUTS = {"dense": ["scores", "sides", "masks", "regions"], "patch_convnet": ["regions"]}
 

@@ -10,11 +10,10 @@ import torch
 from torch import Tensor
 
 from facade.errors import FacadeError
-from facade.inference.weights import Description, Model, load_weights, weights_path
+from facade.inference.weights import DESCRIPTION_KEY, Description, Model, load_weights, weights_path
 from facade.structures import Array
 
 SUFFIXES = {"onnx": ".onnx", "openvino": ".xml"}
-DESCRIPTION_KEY = "facade"
 
 Engine = Callable[[Array], Sequence[Array]]
 

@@ -12,6 +12,7 @@ from torchvision.ops import box_iou
 from facade.errors import FacadeError
 from facade.images import scaled
 from facade.inference.weights import Model
+from facade.models.backbone import STRIDES
 from facade.structures import Array, Size
 
 
@@ -39,7 +40,7 @@ def rpn_attention(model: Model, photo: Array) -> list[Array]:
     _, (height, width) = _view(model, photo)
     return [
         spatial[0, 0, : -(-height // stride), : -(-width // stride)].cpu().numpy()
-        for stride, (_, (spatial, _)) in zip((4, 8, 16, 32), calls, strict=True)
+        for stride, (_, (spatial, _)) in zip(STRIDES, calls, strict=True)
     ]
 
 

@@ -39,9 +39,10 @@ def predict_in_tiles(
     """`side` is the most that a tile measures, in the photo's pixels."""
     size = Size(*photo.shape[:2])
     ids = np.zeros(size, np.uint8) if model.network.regions else None
-    tiles = {}
+    # A piece of an object may score less than the whole, and is needed to join it up.
+    tiles, faintest = {}, min_score / 2 if max(size) > side else min_score
     for (row, y), (column, x) in itertools.product(*(enumerate(_spans(n, side)) for n in size)):
-        seen = model.predict(photo[y.start : y.end, x.start : x.end], scale, min_score)
+        seen = model.predict(photo[y.start : y.end, x.start : x.end], scale, faintest)
         if ids is not None and seen.class_map:
             core = seen.class_map.ids[y.core_start - y.start :, x.core_start - x.start :]
             target = ids[y.core_start : y.core_end, x.core_start : x.core_end]
@@ -53,7 +54,8 @@ def predict_in_tiles(
                 found, frame, np.array([x.core_start, y.core_start, x.core_end, y.core_end])
             )
     class_map = None if ids is None else ClassMap(ids, model.network.regions)
-    return Prediction(_joined(tiles, size, margin=6 / scale) if tiles else None, class_map)
+    objects = _joined(tiles, size, margin=6 / scale) if tiles else None
+    return Prediction(objects, class_map).above(min_score)
 
 
 @dataclass(frozen=True, eq=False)

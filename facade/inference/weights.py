@@ -1,5 +1,6 @@
 """Weights files: safetensors whose metadata says how to build and feed the network."""
 
+import inspect
 import json
 from dataclasses import asdict, dataclass
 from importlib import import_module
@@ -18,11 +19,16 @@ from facade.models.network import Network
 from facade.structures import Array, Instances, Prediction, Size
 
 FORMAT_VERSION = 1
+DESCRIPTION_KEY = "facade"  # in the metadata, also of exports
 FILE_NAME = "model.safetensors"
 SHIPPED = Path(__file__).with_name("shipped.safetensors")
 
 # A file picks from this table; it can never name code of its own.
 ARCHITECTURES = {"mask_rcnn": "DeepWindows", "patch_convnet": "PatchConvNet", "dense": "Dense"}
+
+
+def _network_class(architecture: str) -> type[Any]:
+    return getattr(import_module(f"facade.models.{architecture}"), ARCHITECTURES[architecture])
 
 
 @dataclass(frozen=True)
@@ -37,8 +43,7 @@ class Description:
     min_score: float = 0.5  # the threshold with the best F1 on val, where there was a val
 
     def build(self, pretrained: bool = False) -> Network:
-        module = import_module(f"facade.models.{self.architecture}")
-        network = getattr(module, ARCHITECTURES[self.architecture])
+        network = _network_class(self.architecture)
         built = network(self.classes, self.regions, pretrained, **self.options)
         return built.to(memory_format=torch.channels_last)
 
@@ -55,6 +60,9 @@ class Description:
             )
         if fields["architecture"] not in ARCHITECTURES:
             raise FacadeError(f"{source}: unknown architecture {fields['architecture']}")
+        known = inspect.signature(_network_class(fields["architecture"])).parameters
+        if unknown := sorted(set(fields["options"]) - set(known)):
+            raise FacadeError(f"{source} has the unknown option {unknown[0]}; upgrade facade")
         return cls(**fields | {"resizing": Resizing(**fields["resizing"])})
 
 
@@ -89,7 +97,7 @@ class Model:
 def save_weights(model: Model, path: Path) -> None:
     tensors = {name: value.contiguous() for name, value in model.network.state_dict().items()}
     with replacing(path) as partial:
-        partial.write_bytes(save(tensors, {"facade": model.description.to_json()}))
+        partial.write_bytes(save(tensors, {DESCRIPTION_KEY: model.description.to_json()}))
 
 
 def weights_path(weights: str | Path) -> Path:
@@ -107,7 +115,7 @@ def load_weights(weights: str | Path) -> Model:
     path = weights_path(weights)
     try:
         with safe_open(path, "pt") as file:
-            description = Description.from_json(file.metadata()["facade"], path)
+            description = Description.from_json(file.metadata()[DESCRIPTION_KEY], path)
             network = description.build()
             network.load_state_dict({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
     except (SafetensorError, OSError) as error:

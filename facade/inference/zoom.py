@@ -12,13 +12,18 @@ from facade.structures import Array, Prediction, Size
 
 # In units of the side of the network's usual view. Shown windows that are far too small, a
 # network reports a few false ones of the SMALL size, so only a CLEAR size proves the scale.
-SMALL, CLEAR, USUAL, TILE = 1 / 32, 1 / 22, 1 / 19, 1.6
+SMALL, CLEAR, USUAL, TILE = 1 / 32, 1 / 22, 1 / 16, 1.6
 FEWEST_WINDOWS, LEAST_SHARE = 6, 0.01
 FAR = 0.12  # below this scale, whole facades can pass for clear windows
 WORTHWHILE = 1.3  # a second look must be so much closer
 
 
 def predict_at_best_scale(model: Model, photo: Array, min_score: float) -> Prediction:
+    # The scale is judged by the sure windows, whichever of them are wanted.
+    return _best_look(model, photo, min(min_score, model.description.min_score)).above(min_score)
+
+
+def _best_look(model: Model, photo: Array, min_score: float) -> Prediction:
     size, side = Size(*photo.shape[:2]), model.description.resizing.side
     whole = model.description.resizing.scale(size)
     # A large photo is never enlarged, so time grows no faster than its pixels.

@@ -97,7 +97,8 @@ class Dense(Network):
 
     def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
         size = Size(*photo.shape[:2])
-        view = Size(*(32 * max(round(side * scale / 32), 1) for side in size))
+        step = self.side_multiple
+        view = Size(*(step * max(round(side * scale / step), 1) for side in size))
         scores, sides, masks, regions = (x[0].cpu() for x in self(self.as_input(photo, view)))
         return Prediction(
             find_objects(scores, sides, masks, self.classes, size, min_score),

@@ -59,7 +59,7 @@ def find_objects(
     placed = np.clip(boxes.numpy() * to_photo, 0, photo[::-1] * 2).astype(np.float32)
     logits = masks.contiguous().numpy()
     foreign = _foreign_cells(boxes, labels, confidence, sides, min_score)
-    kept = np.flatnonzero(confidence >= min_score)
+    kept = np.flatnonzero(confidence >= min_score).tolist()
     found = [_cut(logits[labels[n]], placed[n], photo, foreign.get(n)) for n in kept]
     names = np.array(classes)[labels.numpy()]
     return Instances(placed[kept], names[kept], confidence.numpy()[kept], found).visible()

@@ -13,11 +13,11 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torchvision.models import AlexNet_Weights
 
-from facade.batches import GREY, Batch
+from facade.batches import Batch
 from facade.errors import FacadeError
 from facade.images import resize, scaled
 from facade.models.network import Network, likeliest_regions, normalised, region_loss
-from facade.structures import Array, Prediction, Size
+from facade.structures import GREY, Array, Prediction, Size
 
 PATCH, CELLS, STRIDE, FIRST_CENTRE = 131, 23, 4, 21
 ENCODER_WIDTHS = {"table1": (96, 256, 384, 384, 256), "alexnet": (64, 192, 384, 256, 256)}

@@ -5,25 +5,25 @@ N boxes, D channels, S x S bins in a box, T points sampled in all.
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
-from torchvision.ops import MultiScaleRoIAlign, roi_align
+from torch import Tensor, nn
+from torchvision.ops import roi_align
 
 from facade.models.backbone import STRIDES
-from facade.models.pyramid import LEVELS
 
 
-class AlignedPooler(MultiScaleRoIAlign):
+class AlignedPooler(nn.Module):
     """RoIAlign that is pixel-aligned and samples adaptively; torchvision's pooler is neither."""
 
     def __init__(self, side: int) -> None:
-        super().__init__(LEVELS, side, sampling_ratio=0)
+        super().__init__()
+        self.side = side
 
     def forward(self, features: dict[str, Tensor], boxes: list[Tensor]) -> Tensor:
         """(N, D, S, S) for the boxes of all photos in turn."""
         rois = torch.cat([F.pad(b, (1, 0), value=photo) for photo, b in enumerate(boxes)])
         extent = (rois[:, 3:] - rois[:, 1:3]).prod(1).sqrt()
         levels = (2 + torch.log2(extent / 224 + 1e-8)).floor().clamp(0, 3)
-        side, places, patches = self.output_size[0], [], []
+        side, places, patches = self.side, [], []
         for level, (feature, stride) in enumerate(zip(features.values(), STRIDES, strict=True)):
             places.append(chosen := torch.nonzero(levels == level)[:, 0])
             if feature.is_cpu:

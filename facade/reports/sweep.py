@@ -11,6 +11,7 @@ import yaml
 
 from facade.errors import FacadeError
 from facade.evaluation.resampling import FILE_NAME, PhotoScores
+from facade.files import CONFIG, METRICS
 from facade.structures import Array
 
 Config = dict[str, Any]
@@ -57,16 +58,16 @@ class Sweep:
 
 def read_sweep(root: Path) -> Sweep:
     groups, unfinished = defaultdict(list), []
-    for path in sorted(root.expanduser().rglob("config.yaml"), key=lambda p: (len(str(p)), p)):
+    for path in sorted(root.expanduser().rglob(CONFIG), key=lambda p: (len(str(p)), p)):
         folder = path.parent
         try:
             config = yaml.safe_load(path.read_bytes())
             if not (isinstance(config, dict) and {"model", "schedule"} <= config.keys()):
                 continue  # another tool's, such as wandb's
-            if not ((folder / "metrics.json").exists() and (folder / FILE_NAME).exists()):
+            if not ((folder / METRICS).exists() and (folder / FILE_NAME).exists()):
                 unfinished.append(folder)
                 continue
-            run = Run(folder, config, json.loads((folder / "metrics.json").read_bytes()))
+            run = Run(folder, config, json.loads((folder / METRICS).read_bytes()))
         except (ValueError, yaml.YAMLError) as error:
             raise FacadeError(f"{folder}: its config or scores cannot be read ({error})") from error
         groups[tuple(sorted(_settings(config).items()))].append(run)

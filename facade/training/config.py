@@ -10,11 +10,9 @@ from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 from facade.data.datasets import DataConfig
 from facade.data.transforms import Augmentation
 from facade.errors import FacadeError
-from facade.files import write_text
+from facade.files import CONFIG, write_text
 from facade.images import Resizing
 from facade.training.schedule import Schedule
-
-CONFIG, METRICS = "config.yaml", "metrics.json"
 
 # As Lightning reads a limit: a whole number counts photos, and a float is a share of them.
 Limit = Annotated[int, Field(ge=0, strict=True)] | Annotated[float, Field(ge=0, le=1)] | None

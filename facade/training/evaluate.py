@@ -10,12 +10,11 @@ from pydantic import BaseModel
 
 from facade.data.datasets import DataConfig, open_data
 from facade.errors import FacadeError
-from facade.files import write_text
+from facade.files import METRICS, write_text
 from facade.inference.exported import load_any
 from facade.inference.weights import Description, weights_path
-from facade.training.config import METRICS, Limit, checked, composed
-from facade.training.launch import config_errors_explained
-from facade.training.overrides import PATH_KEYS, literal_path
+from facade.training.config import Limit, checked, composed
+from facade.training.overrides import PATH_KEYS, config_errors_explained, literal_path
 from facade.training.testing import limited, score
 
 

@@ -9,7 +9,8 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
 from facade.errors import FacadeError
-from facade.training.config import CONFIG, stored_config
+from facade.files import CONFIG, METRICS
+from facade.training.config import stored_config
 
 MAY_CHANGE = ("trainer.", "workers", "data.root", "resume")
 
@@ -44,6 +45,18 @@ def folder_in_sweep(cfg: DictConfig, offered: Path, sweep: Path) -> Path:
             return path.parent
     others = (offered.with_name(f"{offered.name}_{number}") for number in itertools.count(1))
     return next(f for f in itertools.chain([offered], others) if not (f / CONFIG).exists())
+
+
+def check_earlier_stage(cfg: DictConfig, sweep: Path) -> None:
+    """A job that starts from another job of its sweep needs that job's final weights."""
+    source = Path(cfg.init_from or "shipped").resolve()
+    if source.parent == sweep and source.name.isdecimal():
+        if source.with_name(f"{source.name}_1").exists():
+            raise FacadeError(
+                f"{source} was trained with other settings; use a new hydra.sweep.dir"
+            )
+        if not (source / METRICS).exists():
+            raise FacadeError(f"it starts from {source}, which has not finished")
 
 
 def names_in_sweep(hydra: Any) -> tuple[str, str]:

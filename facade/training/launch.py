@@ -2,23 +2,19 @@
 
 import logging
 import os
-import re
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException, MissingConfigException
 from hydra.types import RunMode
 from omegaconf import DictConfig
-from omegaconf.errors import OmegaConfBaseException
 
 from facade.errors import FacadeError, exit_on_error, report
-from facade.files import read_dotenv
-from facade.training.overrides import with_literal_paths
+from facade.files import CONFIG, METRICS, read_dotenv
+from facade.training.overrides import config_errors_explained, with_literal_paths
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +35,7 @@ def _job(cfg: DictConfig) -> None:
 
 def _run(cfg: DictConfig, job: Any, sweeping: bool) -> None:
     # Imported late, so that --help and a mistyped key answer at once.
-    from facade.training.config import CONFIG, METRICS
-    from facade.training.jobs import folder_in_sweep, names_in_sweep, resumed
+    from facade.training.jobs import check_earlier_stage, folder_in_sweep, names_in_sweep, resumed
     from facade.training.progress import quieten_libraries
     from facade.training.run import train
 
@@ -49,7 +44,9 @@ def _run(cfg: DictConfig, job: Any, sweeping: bool) -> None:
     if cfg.resume:
         folder, cfg = Path(cfg.resume).resolve(), resumed(cfg, job.overrides.task)
     elif sweeping:
-        folder = folder_in_sweep(cfg, folder, Path(job.sweep.dir).resolve())
+        sweep = Path(job.sweep.dir).resolve()
+        check_earlier_stage(cfg, sweep)
+        folder = folder_in_sweep(cfg, folder, sweep)
         if (folder / METRICS).exists():
             log.info("Already finished in %s", folder)
             return
@@ -71,30 +68,6 @@ def _own_gpu(job: Any) -> AbstractContextManager[int | None]:
     if job.runtime.choices["hydra/launcher"] != "gpus" or not torch.cuda.device_count():
         return nullcontext()
     return free_gpu(Path(job.sweep.dir), torch.cuda.device_count())
-
-
-@contextmanager
-def config_errors_explained() -> Iterator[None]:
-    try:
-        yield
-    except (HydraException, OmegaConfBaseException, MissingConfigException) as error:
-        raise _explained(error) from error
-
-
-def _explained(error: Exception) -> FacadeError:
-    """Hydra's and OmegaConf's messages in one line, without their advice to add unknown keys."""
-    text = str(error).strip()
-    if isinstance(error, MissingConfigException) and error.missing_cfg_file:
-        group, _, choice = error.missing_cfg_file.partition("/")
-        if group == "recipe" and "/" in choice:
-            return FacadeError("model={} has no size={}".format(*choice.split("/", 1)))
-        choices = ", ".join(option for option in error.options or () if option != "base")
-        return FacadeError(f"{group}={choice} is not one of {choices}")
-    if key := re.match(r"Could not override '(.+?)'", text):
-        return FacadeError(
-            f"{key[1]} is not a setting, or not one of this model; --help lists them"
-        )
-    return FacadeError(text.splitlines()[0] if text else f"cannot read the overrides: {error!r}")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -72,8 +72,7 @@ def _with_overlays(model: Model, sample: Sample) -> Any:
     import wandb
 
     prediction, classes = model.predict(sample.image), model.object_classes
-    found = model.objects(prediction)
-    found = found[found.scores >= model.description.min_score]
+    found = model.objects(prediction.above(model.description.min_score))
     truth = sample.instances.named(*classes)
     maps = (
         (sample.class_map, prediction.class_map)

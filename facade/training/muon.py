@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 MOMENTUM = 0.9
-NARROWEST = 24  # thinner matrices, such as output layers and depthwise filters, get AdamW
+NARROWEST = 24  # thinner matrices, such as depthwise filters, get AdamW
 
 
 class Muon(torch.optim.AdamW):

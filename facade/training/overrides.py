@@ -1,8 +1,15 @@
-"""The command line's overrides, before Hydra parses them."""
+"""The command line's overrides, before Hydra parses them and when it cannot."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException, MissingConfigException
+from omegaconf.errors import OmegaConfBaseException
+
+from facade.errors import FacadeError
 
 PATH_KEYS = ("data.root", "resume", "init_from", "hydra.run.dir", "hydra.sweep.dir")
 
@@ -30,3 +37,27 @@ def with_literal_paths(arguments: list[str]) -> list[str]:
         if key == "resume":
             quoted.append("hydra.run.dir=.")  # so that Hydra makes no folder of its own
     return quoted
+
+
+@contextmanager
+def config_errors_explained() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, MissingConfigException) as error:
+        raise _explained(error) from error
+
+
+def _explained(error: Exception) -> FacadeError:
+    """Hydra's and OmegaConf's messages in one line, without their advice to add unknown keys."""
+    text = str(error).strip()
+    if isinstance(error, MissingConfigException) and error.missing_cfg_file:
+        group, _, choice = error.missing_cfg_file.partition("/")
+        if group == "recipe" and "/" in choice:
+            return FacadeError("model={} has no size={}".format(*choice.split("/", 1)))
+        choices = ", ".join(option for option in error.options or () if option != "base")
+        return FacadeError(f"{group}={choice} is not one of {choices}")
+    if key := re.match(r"Could not override '(.+?)'", text):
+        return FacadeError(
+            f"{key[1]} is not a setting, or not one of this model; --help lists them"
+        )
+    return FacadeError(text.splitlines()[0] if text else f"cannot read the overrides: {error!r}")

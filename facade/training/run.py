@@ -18,10 +18,10 @@ from facade.data.module import Facades
 from facade.data.splits import save_split
 from facade.data.streams import TrainingStream
 from facade.errors import FacadeError
-from facade.files import write_text
+from facade.files import METRICS, write_text
 from facade.inference.weights import load_weights
 from facade.training.budget import Budget, parse_duration
-from facade.training.config import METRICS, RunConfig, TrainerConfig, checked, claim_folder
+from facade.training.config import RunConfig, TrainerConfig, checked, claim_folder
 from facade.training.hardware import hardware_options, keep_freed_memory
 from facade.training.loggers import log_results, run_logger
 from facade.training.module import Learner

@@ -19,15 +19,18 @@ class DarkIsWindow(Network):
 
     classes, regions = ("window",), REGIONS
 
-    def __init__(self):
+    def __init__(self, doubts=False):
         super().__init__()
-        self.pixels_seen = 0
+        self.pixels_seen, self.doubts = 0, doubts
 
     def predict(self, photo, scale, min_score):
         self.pixels_seen += photo.size / 3 * scale**2
         class_map = ClassMap(np.where(photo[..., 0] < 100, 2, 1).astype(np.uint8), REGIONS)
         found = connected_objects(class_map)
-        return Prediction(found[np.ptp(found.boxes[:, ::2], axis=1) * scale >= 4], class_map)
+        found = found[np.ptp(found.boxes[:, ::2], axis=1) * scale >= 4]
+        # It is less sure of what starts at its left edge.
+        scores = np.where(found.boxes[:, 0] == 0, 0.4, 0.7) if self.doubts else found.scores
+        return Prediction(replace(found, scores=scores), class_map).above(min_score)
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +51,14 @@ def test_no_window_is_cut_or_doubled_even_one_longer_than_a_tile(description, si
     assert np.array_equal(found.class_map.ids, sample.class_map.ids)
 
 
+def test_a_doubtful_piece_is_not_cut_off_its_window(description):
+    sample = wall([(20, 20, 560, 40)], (100, 600))
+    found = predict_in_tiles(
+        Model(DarkIsWindow(doubts=True), description), sample.image, 1, 300, 0.5
+    )
+    assert boxes(found.instances) == boxes(sample.instances)
+
+
 @pytest.mark.parametrize(("rows", "columns"), [(50, 20), (5, 200), (60, 80)])
 def test_towers_and_streets_are_tiled_without_being_asked(description, rows, columns):
     sample = wall(grid(rows, columns), (40 * rows, 30 * columns))
@@ -62,10 +73,10 @@ def test_from_very_far_a_few_large_shapes_do_not_end_the_search(description):
     assert len(found.instances) == len(sample.instances)
 
 
-def test_a_large_photo_of_one_house_is_seen_once_and_small(description):
-    network = DarkIsWindow()
+@pytest.mark.parametrize(("min_score", "windows"), [(0.5, 12), (0.9, 0)])
+def test_a_large_photo_of_one_house_is_seen_once_and_small(description, min_score, windows):
+    network = DarkIsWindow(doubts=True)
     sample = wall(grid(3, 4, step=(600, 600), window=(200, 300)), (1800, 2400))
-    assert (
-        len(predict_at_best_scale(Model(network, description), sample.image, 0.5).instances) == 12
-    )
+    found = predict_at_best_scale(Model(network, description), sample.image, min_score)
+    assert len(found.instances) == windows
     assert network.pixels_seen == pytest.approx(320**2)

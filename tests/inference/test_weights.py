@@ -14,7 +14,8 @@ from facade.inference.weights import load_weights, save_weights
     [
         ({"format_version": 99}, "upgrade facade"),
         ({"architecture": "os"}, "unknown architecture"),
-        ({"options": {"_target_": "print"}}, "not weights that facade wrote"),
+        ({"options": {"_target_": "print"}}, "unknown option _target_; upgrade facade"),
+        ({"options": {}}, "not weights that facade wrote"),
     ],
 )
 def test_a_description_that_we_cannot_follow_is_refused(tmp_path, change, message):

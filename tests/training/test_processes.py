@@ -9,6 +9,10 @@ import torch
 from helpers import TINY, TINY_DENSE, TRAIN, facade, metrics, python
 from safetensors.torch import load_file
 
+from facade.errors import FacadeError
+from facade.training.config import composed
+from facade.training.jobs import check_earlier_stage
+
 
 def test_a_killed_run_resumes_to_the_same_weights():
     options = [*TINY_DENSE, "trainer.max_steps=16", "trainer.checkpoint_seconds=0"]
@@ -24,12 +28,13 @@ def test_a_killed_run_resumes_to_the_same_weights():
 
 
 def test_two_processes_run_each_job_once_and_score_five_photos_as_one_does():
-    options = ["-m", *TINY_DENSE, "data.limit=5", "trainer.devices=2", "hydra.sweep.dir=sweep"]
+    options = ["-m", "relations=nr1,nr8", *TINY, "augment.crop=64", "data.limit=5"]
+    options += ["trainer.devices=2", "hydra.sweep.dir=sweep"]
     done = subprocess.run(
         [*TRAIN, *options], capture_output=True, text=True, timeout=300, check=False
     )
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("Weights and scores") == 1
+    assert done.stdout.count("Weights and scores") == 2
     facade("evaluate", "sweep/0", "part=val", "hydra.run.dir=val")
     header, *rows = (
         line.split(",") for line in Path("sweep/0/logs/version_0/metrics.csv").read_text().split()
@@ -79,6 +84,18 @@ def test_a_sweep_goes_past_a_failed_job_and_skips_finished_ones(capsys):
     assert facade(*sweep, "seed=1,2") == 0
     assert Path("sweep/1/metrics.json").stat().st_mtime_ns == finished
     assert len(list(Path("sweep").glob("*/metrics.json"))) == 2
+
+
+def test_a_stage_never_starts_from_unfinished_or_outdated_weights(tmp_path):
+    config = composed(f"init_from='{tmp_path / '0'}'")
+    (tmp_path / "0").mkdir()
+    with pytest.raises(FacadeError, match="has not finished"):
+        check_earlier_stage(config, tmp_path)
+    (tmp_path / "0/metrics.json").touch()
+    check_earlier_stage(config, tmp_path)
+    (tmp_path / "0_1").mkdir()
+    with pytest.raises(FacadeError, match="other settings"):
+        check_earlier_stage(config, tmp_path)
 
 
 def test_importing_the_training_code_contacts_nobody():

@@ -12,6 +12,7 @@ from hydra import compose, initialize_config_module
 from nbclient import NotebookClient
 
 from facade.batches import collate
+from facade.inference.weights import load_weights
 from facade.training.config import RunConfig, checked, composed
 from facade.training.hardware import free_gpu
 from facade.training.start import starting_model
@@ -96,6 +97,18 @@ def test_an_experiment_runs_and_reports(experiment, narrowed, variants):
     )
     rows = Path("sweep/report/table.csv").read_text().splitlines()[1:]
     assert sum("alone" not in row for row in rows) == variants
+
+
+def test_each_shipped_stage_starts_from_the_one_before():
+    options = [*BRIEF, "data.sets=[synthetic]", "data.classes=[window]", "hydra.sweep.dir=sweep"]
+    assert facade("train", "-m", "experiment=shipped", *options, "schedule.lr=0") == 0
+    first, *_, last = (load_weights(folder) for folder in sorted(Path("sweep").glob("?")))
+    assert torch.equal(first.network.scores.weight, last.network.scores.weight)
+    shipped = load_weights("shipped").description
+    assert (last.description.options, last.description.regions) == (
+        shipped.options,
+        shipped.regions,
+    )
 
 
 @pytest.mark.parametrize("size", ["small", "paper"])

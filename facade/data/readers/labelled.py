@@ -31,7 +31,7 @@ DOCUMENTS: dict[str, tuple[Callable[..., bool], Callable[..., Iterator[Entry]]]]
 }
 MAX_CLASSES = 250
 # Later classes hide earlier ones in the class map. Classes not listed hide the facade alone.
-PAINT_ORDER = {"facade": -1, "shop": 1, "door": 2, "window": 3, "balcony": 4}
+PAINT_ORDER = {"facade": -1, "shop": 1, "door": 2, "window": 3, "blind": 4, "balcony": 5}
 
 
 def read_labelled(root: Path, dataset: str) -> list[Record]:
