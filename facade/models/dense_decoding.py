@@ -12,6 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor
 from torchvision.ops import batched_nms, box_iou
 
+from facade.models.neighbours import lined_up
 from facade.models.network import MIN_SCORE
 from facade.structures import Array, Instances, Mask, Size
 
@@ -52,7 +53,7 @@ def find_objects(
     keep = batched_nms(boxes, confidence, labels, MAX_OVERLAP)
     labels, confidence = labels[keep], confidence[keep]
     boxes, support = _voted(boxes[keep], labels, sides)
-    confidence = confidence * support
+    boxes, confidence = lined_up(boxes, labels, confidence * support)
 
     height, width = scores.shape[1:]
     to_photo = np.array([photo.width / width, photo.height / height] * 2, np.float32) / CELL
