@@ -24,10 +24,10 @@ class Extent:
     @property
     def outline(self) -> Array:
         """(n, 2) points in the photo."""
-        (contour,), _ = cv2.findContours(
+        contours, _ = cv2.findContours(
             self.inside.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
-        return (contour[:, 0] + 0.5) * self.step
+        return (max(contours, key=len)[:, 0] + 0.5) * self.step
 
     def holds(self, instances: Instances) -> Array:
         return self.inside[_centre_cells(instances, self.step, self.inside.shape)]
@@ -59,12 +59,14 @@ def main_facade(class_map: ClassMap, instances: Instances, is_certain: bool) -> 
     centrality = 1 - np.abs(centres[candidates, 0] / size.width - 0.5)
     main = candidates[np.argmax(stats[candidates, cv2.CC_STAT_AREA] * centrality)]
 
-    # What the wall surrounds, such as a sign or a branch, stands before the wall.
-    outer, _ = cv2.findContours(
-        (parts == main).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )
-    inside = cv2.drawContours(np.zeros(size, np.uint8), outer, -1, 1, cv2.FILLED)
-    return Extent(reduced, inside.view(bool), step)
+    return Extent(reduced, _with_hidden_wall(parts == main), step)
+
+
+def _with_hidden_wall(seen: Array) -> Array:
+    """A sign, a tree or a car below the wall's top, and within its hull, stands before the wall."""
+    hull = cv2.convexHull(cv2.findNonZero(seen.view(np.uint8)))
+    within = cv2.fillConvexPoly(seen.astype(np.uint8), hull, 1).view(bool)
+    return within & np.logical_or.accumulate(seen)
 
 
 def _centre_cells(instances: Instances, step: Array, size: tuple[int, ...]) -> tuple[Array, Array]:

@@ -64,6 +64,13 @@ def test_the_near_end_of_an_angled_wall_does_not_count_for_more():
     assert measured(angled).measures.window_wall_ratio == pytest.approx(RATIO / 2, abs=0.005)
 
 
+def test_wall_behind_a_tree_counts_and_sky_between_gables_does_not():
+    tree, gables = wall(WINDOWS, SIZE), wall(WINDOWS, SIZE)
+    tree.class_map.ids[100:, 280:320] = gables.class_map.ids[:300, 280:320] = 0
+    assert measured(tree).measures.window_wall_ratio == pytest.approx(RATIO)
+    assert measured(gables).measures.window_wall_ratio == pytest.approx(RATIO / 0.95)
+
+
 def test_an_angled_photo_asks_for_the_height():
     frontal = wall(WINDOWS, SIZE)
     measures = measured(frontal.warped(*camera_turn(frontal.size, 35, 0)), 30).measures
