@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from facade.structures import VOID, ClassMap, Instances, Mask, Size
+from facade.structures import VOID, Array, ClassMap, Instances, Mask, Size
 
 OTHER = "other"
 OPENINGS = ("window", "door", "shop")
@@ -39,17 +39,31 @@ def regrouped(
     return ClassMap(cv2.LUT(class_map.ids, table), names)
 
 
+def connected_masks(pixels: Array) -> list[Mask]:
+    """The 4-connected regions of a boolean image."""
+    count, regions = cv2.connectedComponents(pixels.view(np.uint8), connectivity=4)
+    # The ends of the rows' runs fix the boxes, far sooner than OpenCV's pass over every pixel.
+    padded = np.pad(pixels, ((0, 0), (1, 1)))
+    y, x = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), pixels.shape[1] + 1)
+    owners, boxes = regions[y[::2], x[::2]], np.tile([pixels.size] * 2 + [0] * 2, (count, 1))
+    np.minimum.at(boxes[:, :2], owners, np.stack([x[::2], y[::2]], 1))
+    np.maximum.at(boxes[:, 2:], owners, np.stack([x[1::2], y[::2] + 1], 1))
+    return [
+        Mask(x0, y0, regions[y0:y1, x0:x1] == region)
+        for region, (x0, y0, x1, y1) in enumerate(boxes[1:].tolist(), start=1)
+    ]
+
+
 def connected_objects(class_map: ClassMap) -> Instances:
-    """Objects as the 4-connected regions of a class map."""
-    masks, labels = [], []
-    for name in OBJECT_CLASSES:
-        pixels = class_map.where(name).view("uint8")
-        _, regions, stats, _ = cv2.connectedComponentsWithStats(pixels, connectivity=4)
-        for region, (x, y, width, height, area) in enumerate(stats[1:].tolist(), start=1):
-            if area >= MIN_REGION_PIXELS:
-                masks.append(Mask(x, y, regions[y : y + height, x : x + width] == region))
-                labels.append(name)
-    return Instances.from_masks(masks, labels)
+    """Objects as the connected regions of a class map."""
+    found = [
+        (mask, name)
+        for name in OBJECT_CLASSES
+        if name in class_map.names
+        for mask in connected_masks(class_map.where(name))
+        if mask.area >= MIN_REGION_PIXELS
+    ]
+    return Instances.from_masks([mask for mask, _ in found], [name for _, name in found])
 
 
 def painted(instances: Instances, classes: Sequence[str], size: Size) -> ClassMap:

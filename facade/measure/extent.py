@@ -64,7 +64,8 @@ def main_facade(class_map: ClassMap, instances: Instances, is_certain: bool) -> 
 
 def _with_hidden_wall(seen: Array) -> Array:
     """A sign, a tree or a car below the wall's top, and within its hull, stands before the wall."""
-    hull = cv2.convexHull(cv2.findNonZero(seen.view(np.uint8)))
+    (rim,), _ = cv2.findContours(seen.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    hull = cv2.convexHull(rim)
     within = cv2.fillConvexPoly(seen.astype(np.uint8), hull, 1).view(bool)
     return within & np.logical_or.accumulate(seen)
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from facade.classes import OTHER
+from facade.classes import OTHER, connected_masks
 from facade.data.formats.folder import LabelFolder, reading
 from facade.data.formats.shapes import IGNORE, Entry, Shape, class_name
 from facade.errors import FacadeError
@@ -158,9 +157,7 @@ def _separated(area: Array, objects: Array | None) -> Iterator[Mask]:
         for colour in filter(None, np.unique(objects[area]).tolist()):
             yield Mask.tight(0, 0, area & (objects == colour))
         area = area & (objects == 0)
-    _, parts, stats, _ = cv2.connectedComponentsWithStats(area.view(np.uint8), connectivity=4)
-    for part, (x, y, width, height, _) in enumerate(stats[1:].tolist(), start=1):
-        yield Mask(x, y, parts[y : y + height, x : x + width] == part)
+    yield from connected_masks(area)
 
 
 def _region(path: Path, legend: _Legend, number: int, _size: Size) -> Mask:

@@ -36,12 +36,12 @@ ARTDECO_CLASSES = ("door", "shop", "balcony", "window", "facade", "sky", "roof")
 
 def numbered_map(path: Path, values: Array, names: tuple[str, ...], first: int) -> ClassMap:
     """Classes numbered from `first`, with the number before it for void."""
-    ids = values.astype(np.int32) - first
+    ids = np.subtract(values, first, dtype=np.promote_types(values.dtype, np.int16))
     if ids.ndim != 2 or ids.min() < -1 or ids.max() >= len(names):
         raise FacadeError(
             f"{path}: expected one class number a pixel, {first - 1} to {first + len(names) - 1}"
         )
-    return ClassMap(np.where(ids < 0, VOID, ids).astype(np.uint8), names)
+    return ClassMap(ids.astype(np.uint8), names)  # -1 wraps round to VOID
 
 
 def read_indexed(path: Path, names: tuple[str, ...]) -> ClassMap:
