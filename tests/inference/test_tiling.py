@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import REGIONS, grid, untrained, wall
+from helpers import REGIONS, boxes_as_instances, grid, untrained, wall
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -71,6 +71,19 @@ def test_from_very_far_a_few_large_shapes_do_not_end_the_search(description):
     sample = wall(grid(66, 140) + large, (3000, 4200))
     found = predict_at_best_scale(Model(DarkIsWindow(), description), sample.image, 0.5)
     assert len(found.instances) == len(sample.instances)
+
+
+def test_doubtful_windows_of_a_clear_size_do_not_end_the_search(description):
+    class SeesBlocksFromAfar(DarkIsWindow):
+        def predict(self, photo, scale, min_score):
+            if scale > 0.25:
+                return super().predict(photo, scale, min_score)
+            blocks = grid(3, 4, step=(500, 500), window=(350, 350))
+            return Prediction(boxes_as_instances(blocks, photo.shape[:2], scores=[0.55] * 12))
+
+    sample = wall(grid(40, 70), (1600, 2100))
+    found = predict_at_best_scale(Model(SeesBlocksFromAfar(), description), sample.image, 0.5)
+    assert boxes(found.instances) == boxes(sample.instances)
 
 
 @pytest.mark.parametrize(("min_score", "windows"), [(0.5, 12), (0.9, 0)])
