@@ -50,11 +50,14 @@ class DeepWindows(Network, MaskRCNN):
         mask_widths: Sequence[int],
         trained_masks: int | None,
         rival: str | None = None,
+        relation_reach: float | None = None,
     ) -> None:
         """The arguments are explained in conf/recipe/mask_rcnn/paper.yaml."""
         pyramid = Pyramid(backbone, pretrained, pyramid_width, frozen, rival)
         rpn_head = AttentionRPNHead(pyramid_width, len(RATIOS), attention, attention_channels)
-        box_head = RelationBoxHead(pyramid_width * BOX_SIDE**2, box_width, relations, (r1, r2))
+        box_head = RelationBoxHead(
+            pyramid_width * BOX_SIDE**2, box_width, relations, (r1, r2), relation_reach
+        )
         heads = RelationRoIHeads(
             len(classes),
             box_head,

@@ -57,7 +57,9 @@ class Relation(nn.Module):
         return [x.unflatten(1, (self.relations, -1)).transpose(0, 1)[None] for x in projected]
 
 
-def geometry_biases(modules: Sequence[Relation], boxes: Tensor, keys: int) -> Sequence[Tensor]:
+def geometry_biases(
+    modules: Sequence[Relation], boxes: Tensor, keys: int, reach: float | None = None
+) -> Sequence[Tensor]:
     """Each module's (Nr, Q, K) bias, from one embedding of the (Q, 4) boxes."""
     weight = torch.cat([module.geometry.weight for module in modules])
     offset = torch.cat([module.geometry.bias for module in modules])[:, None]
@@ -68,14 +70,29 @@ def geometry_biases(modules: Sequence[Relation], boxes: Tensor, keys: int) -> Se
             embedding = geometry_embedding(queries, boxes[:keys].float()).flatten(0, 1)
             block = torch.addmm(offset, weight, embedding.T).clamp(min=1e-6).log()
             blocks.append(block.view(len(weight), len(queries), keys))
-    return torch.cat(blocks, 1).chunk(len(modules))
+    biases = torch.cat(blocks, 1)
+    if reach:
+        centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+        biases = biases - 1e4 * ((centres[:, None] - centres[:keys]).abs().amax(2) > reach)
+    return biases.chunk(len(modules))
 
 
 class RelationBoxHead(nn.Module):
-    """Two fully connected layers, followed by r1 and by r2 relation modules."""
+    """Two fully connected layers, followed by r1 and by r2 relation modules.
 
-    def __init__(self, inputs: int, width: int, relations: int, repeats: Sequence[int]) -> None:
+    A head that learned on crops has never seen distant keys. `reach` hides those at test.
+    """
+
+    def __init__(
+        self,
+        inputs: int,
+        width: int,
+        relations: int,
+        repeats: Sequence[int],
+        reach: float | None = None,
+    ) -> None:
         super().__init__()
+        self.reach = reach
         self.layers = nn.ModuleList([nn.Linear(inputs, width), nn.Linear(width, width)])
         for layer in self.layers:
             nn.init.kaiming_uniform_(layer.get_parameter("weight"), a=1)
@@ -90,7 +107,7 @@ class RelationBoxHead(nn.Module):
         """`pooled` holds the boxes of all photos in turn; a photo's first `keys` are its keys."""
         modules = [module for stage in self.stages for module in stage]
         biases = [
-            iter(geometry_biases(modules, b, k))
+            iter(geometry_biases(modules, b, k, None if self.training else self.reach))
             for b, k in zip(boxes, keys, strict=True)
             if modules
         ]

@@ -85,3 +85,18 @@ def test_only_keys_affect_other_boxes():
         return not torch.equal(head(changed, boxes, [6])[0], head(pooled, boxes, [6])[0])
 
     assert [reaches_box_0(row) for row in (5, 6, 7)] == [True, False, False]
+
+
+def test_at_test_a_box_beyond_reach_has_no_say():
+    torch.manual_seed(0)
+    head = RelationBoxHead(8, WIDTH, 4, (1, 1), reach=400)
+    lively(head)
+    boxes, pooled = random_boxes(6), torch.randn(6, 8)
+    boxes[5] += 1000
+
+    def with_and_without():
+        return head(pooled, [boxes], [6])[:5], head(pooled[:5], [boxes[:5]], [5])
+
+    assert not torch.allclose(*with_and_without(), atol=1e-3)
+    head.eval()
+    torch.testing.assert_close(*with_and_without())

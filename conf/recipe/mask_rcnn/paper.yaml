@@ -6,6 +6,7 @@ model:
   candidates: {training: 2000, testing: 1000} # on each level, before NMS
   proposals: {training: 500, testing: 500}
   box_width: 1024
+  relation_reach: null # at test, boxes further apart than so many pixels are not related
   mask_widths: [256, 256, 256, 256]
   trained_masks: null # the most masks in a step's loss; null is all
 resizing: {side: 800, measure: short, longest: 1333}

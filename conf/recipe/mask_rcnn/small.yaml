@@ -6,6 +6,7 @@ model:
   candidates: {training: 200, testing: 1000}
   proposals: {training: 64, testing: 500}
   box_width: 256
+  relation_reach: 96
   mask_widths: [32, 32]
   trained_masks: 48
 resizing: {side: 640, measure: mean, longest: null}
