@@ -45,7 +45,8 @@ def connected_masks(pixels: Array) -> list[Mask]:
     # The ends of the rows' runs fix the boxes, far sooner than OpenCV's pass over every pixel.
     padded = np.pad(pixels, ((0, 0), (1, 1)))
     y, x = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), pixels.shape[1] + 1)
-    owners, boxes = regions[y[::2], x[::2]], np.tile([pixels.size] * 2 + [0] * 2, (count, 1))
+    owners: Array = regions[y[::2], x[::2]]
+    boxes = np.tile([pixels.size, pixels.size, 0, 0], (count, 1))
     np.minimum.at(boxes[:, :2], owners, np.stack([x[::2], y[::2]], 1))
     np.maximum.at(boxes[:, 2:], owners, np.stack([x[1::2], y[::2] + 1], 1))
     return [
