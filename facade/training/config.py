@@ -59,7 +59,8 @@ def checked(schema: type[Checked], cfg: DictConfig) -> Checked:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(str(part) for part in first["loc"][:2])
-        raise FacadeError(f"{key}={first['input']}: {first['msg']}") from error
+        value = "" if first["type"] == "missing" else f"={first['input']}"  # the whole config
+        raise FacadeError(f"{key}{value}: {first['msg']}") from error
 
 
 def claim_folder(folder: Path, cfg: DictConfig) -> None:

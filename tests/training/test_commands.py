@@ -123,6 +123,7 @@ def test_a_path_is_taken_as_typed(root, tmp_path, monkeypatch):
         ("+sed=1", "sed"),
         ("seed", "seed"),
         ("split=fold6", "fold6"),
+        ("~transfer", "error: transfer: Field required"),
         ("data=cmp", "facade data download cmp"),
         ("data.classes=[windw]", "windw"),
         ("resume=nowhere", "nowhere"),
