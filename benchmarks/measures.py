@@ -12,6 +12,7 @@ from facade.inference.predictor import Predictor
 from facade.inference.result import Result
 from facade.measure.grid import X, Y, count_storeys, lines
 from facade.structures import (
+    GREY,
     Array,
     ClassMap,
     Instances,
@@ -64,7 +65,7 @@ def angled(predictor: Predictor, samples: list[Sample], results: list[Result]) -
     rng, errors, changes = np.random.default_rng(0), [], []
     for sample, frontal in zip(samples, results, strict=True):
         turn, size = camera_turn(sample.size, rng.uniform(-40, 40), rng.uniform(-20, 20))
-        result = predictor(warp(sample.image, turn, size, fill=114))
+        result = predictor(warp(sample.image, turn, size, fill=GREY))
         changes.append(abs((result.window_wall_ratio or 0) - (frontal.window_wall_ratio or 0)))
         if perspective := result.survey.perspective:
             errors.append(
@@ -79,7 +80,7 @@ def mosaic(samples: list[Sample], columns: int) -> Sample:
     """Facades side by side, each at its own size in a cell as large as the largest."""
     cell = Size(*np.max([sample.size for sample in samples], axis=0).tolist())
     image = np.full(
-        (-(-len(samples) // columns) * cell.height, columns * cell.width, 3), 114, np.uint8
+        (-(-len(samples) // columns) * cell.height, columns * cell.width, 3), GREY, np.uint8
     )
     parts = []
     for number, sample in enumerate(samples):

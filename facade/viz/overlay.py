@@ -52,12 +52,11 @@ def outline(
 
 
 def truth_beside_prediction(sample: Sample, prediction: Prediction, min_score: float) -> Array:
-    found = prediction.instances
+    found = prediction.above(min_score).instances
     truth = draw(
         sample.image,
         None if found is None else sample.instances,
         prediction.class_map and sample.class_map,
     )
-    confident = None if found is None else found[found.scores >= min_score]
     gap = np.full((sample.size.height, 8, 3), 255, np.uint8)
-    return np.hstack([truth, gap, draw(sample.image, confident, prediction.class_map)])
+    return np.hstack([truth, gap, draw(sample.image, found, prediction.class_map)])
