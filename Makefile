@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PINNED := python$(shell cat .python-version)
+PYTHON ?= $(shell $(PINNED) -c "" 2>/dev/null && echo $(PINNED) || echo python3)
 BIN := .venv/bin
 
 .PHONY: install demo test

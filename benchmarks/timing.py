@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -20,10 +20,9 @@ from facade.structures import Array, Size
 PHOTO, DETECTIONS = Size(800, 1067), 40
 CMP = DataConfig(["cmp"], ["window"], ["other", "facade", "window"])
 FACADE = str(Path(sys.executable).with_name("facade"))
-Input = TypeVar("Input")
 
 
-def seconds(run: Callable[[Input], object], inputs: Sequence[Input]) -> float:
+def seconds[Input](run: Callable[[Input], object], inputs: Sequence[Input]) -> float:
     """The median over the inputs, after one call to warm up."""
     run(inputs[0])
     times = []

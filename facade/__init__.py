@@ -4,8 +4,6 @@ import facade
 result = facade.load()("house.jpg")
 """
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING
 

@@ -1,6 +1,5 @@
 """The `facade` command. Each subcommand imports what it needs, so that --help answers at once."""
 
-import gc
 import json
 import logging
 from enum import StrEnum
@@ -45,12 +44,8 @@ def predict(
     ] = None,
 ) -> None:
     """Find windows in photos, and measure storeys and window-to-wall ratios."""
-    gc.disable()  # searching torch's modules for garbage, now and at the exit, takes a second
     from facade import load
     from facade.inference.batch import Request, predict_folder
-
-    gc.freeze()
-    gc.enable()
 
     request = Request(inputs, out, frozenset(formats or ()), rectify, width_m, height_m, facades)
     if predict_folder(load(weights, min_score, tile), request):

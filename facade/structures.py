@@ -3,8 +3,6 @@
 Coordinates are continuous: pixel (row r, column c) covers [c, c + 1) x [r, r + 1).
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -62,5 +62,5 @@ class _Draws:
     def __init__(self, first: int, step: int) -> None:
         self.first, self.step = first, step
 
-    def __iter__(self) -> "itertools.count[int]":
+    def __iter__(self) -> itertools.count[int]:
         return itertools.count(self.first, self.step)

@@ -29,7 +29,7 @@ class PhotoScores:
     hits: Array  # (N, 10) whether it is right, at each of COCO's overlaps
 
     @classmethod
-    def of(cls, comparisons: Sequence[Comparison], classes: Sequence[str]) -> "PhotoScores":
+    def of(cls, comparisons: Sequence[Comparison], classes: Sequence[str]) -> PhotoScores:
         photos = sorted(comparisons, key=lambda photo: (photo.dataset, photo.name))
         objects = [photo.objects for photo in photos if photo.objects]
         found = [
@@ -56,7 +56,7 @@ class PhotoScores:
             np.savez_compressed(partial, **vars(self))
 
     @classmethod
-    def load(cls, folder: Path) -> "PhotoScores":
+    def load(cls, folder: Path) -> PhotoScores:
         with np.load(folder / FILE_NAME) as arrays:
             return cls(**arrays)
 

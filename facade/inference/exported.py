@@ -24,6 +24,11 @@ def import_extra(name: str) -> Any:
     try:
         return import_module(name)
     except ImportError as error:
+        if name == "onnxruntime" and sys.version_info >= (3, 15):
+            raise FacadeError(
+                "ONNX Runtime has no build for this Python; use Python 3.14, or export with "
+                "--format openvino"
+            ) from error
         raise FacadeError(
             f"exported models need {name}: pip install 'facade-parsing[export]'"
         ) from error

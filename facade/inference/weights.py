@@ -51,7 +51,7 @@ class Description:
         return json.dumps({"format_version": FORMAT_VERSION} | asdict(self))
 
     @classmethod
-    def from_json(cls, text: str, source: Path) -> "Description":
+    def from_json(cls, text: str, source: Path) -> Description:
         fields = json.loads(text)
         if (version := fields.pop("format_version")) > FORMAT_VERSION:
             raise FacadeError(

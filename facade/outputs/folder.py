@@ -29,7 +29,7 @@ def _read(path: Path) -> Json | None:
     """None for a file that is missing, or that a power cut left empty."""
     try:
         return json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
 
 

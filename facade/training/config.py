@@ -1,7 +1,7 @@
 """A run's config: checked, stored in its folder, and read back."""
 
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from hydra import compose, initialize_config_module
 from omegaconf import DictConfig, OmegaConf
@@ -16,7 +16,6 @@ from facade.training.schedule import Schedule
 
 # As Lightning reads a limit: a whole number counts photos, and a float is a share of them.
 Limit = Annotated[int, Field(ge=0, strict=True)] | Annotated[float, Field(ge=0, le=1)] | None
-Checked = TypeVar("Checked", bound=BaseModel)
 
 
 class TrainerConfig(BaseModel, extra="allow"):
@@ -49,11 +48,11 @@ class RunConfig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
 
 def composed(*overrides: str) -> DictConfig:
     """The config that `train.py` would get."""
-    with initialize_config_module("facade.conf", version_base="1.3"):
+    with initialize_config_module("facade.conf"):
         return compose("config", list(overrides))
 
 
-def checked(schema: type[Checked], cfg: DictConfig) -> Checked:
+def checked[Checked: BaseModel](schema: type[Checked], cfg: DictConfig) -> Checked:
     try:
         return schema.model_validate(OmegaConf.to_container(cfg, resolve=True))
     except ValidationError as error:

@@ -19,7 +19,7 @@ from facade.training.overrides import config_errors_explained, with_literal_path
 log = logging.getLogger(__name__)
 
 
-@hydra.main("pkg://facade.conf", "config", version_base="1.3")
+@hydra.main("pkg://facade.conf", "config")
 def _job(cfg: DictConfig) -> None:
     job = HydraConfig.get()
     if job.mode != RunMode.MULTIRUN:

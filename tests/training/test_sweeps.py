@@ -138,7 +138,7 @@ def test_a_launcher_runs_the_jobs(launcher):
 
 
 def test_slurm_gets_a_task_for_each_device():
-    with initialize_config_module("facade.conf", version_base="1.3"):
+    with initialize_config_module("facade.conf"):
         cfg = compose("config", ["hydra/launcher=slurm", "trainer.devices=4"], True)
     assert (cfg.hydra.launcher.tasks_per_node, cfg.hydra.launcher.gpus_per_node) == (4, 4)
 

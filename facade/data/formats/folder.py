@@ -90,7 +90,7 @@ class LabelFolder:
 
 
 def _shared(first: Sequence[str], second: Sequence[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, first, second)))
+    return sum(takewhile(bool, map(str.__eq__, first, second, strict=False)))
 
 
 @contextmanager
