@@ -10,6 +10,7 @@ from facade.structures import VOID, Array, ClassMap, Instances, Mask, Size
 OTHER = "other"
 OPENINGS = ("window", "door", "shop")
 OBJECT_CLASSES = ("window", "door", "balcony", "shop")
+OCCLUDERS = ("vegetation", "car", "fence")
 MIN_REGION_PIXELS = 16
 
 # What a class counts as where it has no name of its own. Anything else counts as OTHER.

@@ -106,6 +106,15 @@ class Mask:
         columns = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(-1, height)
         return cls.tight(left, 0, columns.T)
 
+    @classmethod
+    def union(cls, masks: Sequence[Mask]) -> Mask:
+        boxes = np.array([mask.box for mask in masks])
+        (x0, y0), (x1, y1) = boxes[:, :2].min(0).tolist(), boxes[:, 2:].max(0).tolist()
+        bitmap = np.zeros((y1 - y0, x1 - x0), bool)
+        for mask in masks:
+            cls(mask.x - x0, mask.y - y0, mask.bitmap).paint(bitmap, True)
+        return cls.tight(x0, y0, bitmap)
+
     @property
     def box(self) -> tuple[int, int, int, int]:
         height, width = self.bitmap.shape
@@ -120,6 +129,9 @@ class Mask:
     @property
     def area(self) -> int:
         return int(np.count_nonzero(self.bitmap))
+
+    def paint(self, canvas: Array, value: int | Array) -> None:
+        canvas[self.slices][self.bitmap] = value
 
     def warped(self, homography: Array, size: Size) -> Mask:
         corners = project(homography, box_corners(np.array(self.box, float)))
@@ -206,10 +218,14 @@ class Instances:
     def visible(self) -> Instances:
         return self[np.array([mask.bitmap.size > 0 for mask in self.masks], bool)]
 
+    def paint(self, canvas: Array, values: Iterable[int]) -> None:
+        """Later objects cover earlier ones."""
+        for mask, value in zip(self.masks, values, strict=True):
+            mask.paint(canvas, value)
+
     def union(self, size: Size) -> Array:
         covered = np.zeros(size, bool)
-        for mask in self.masks:
-            covered[mask.slices] |= mask.bitmap
+        self.paint(covered, [True] * len(self))
         return covered
 
     def shifted(self, x: int, y: int) -> Instances:
@@ -254,6 +270,27 @@ class ClassMap:
 
 
 @dataclass(frozen=True, eq=False)
+class Wall:
+    """One side of one building, from the ground to the eaves, with what stands before it."""
+
+    outline: Array  # (n, 2) corners
+    score: float = 1.0  # the overlap with the true wall that a model expects; 1 for a drawn one
+    storeys: float | None = None  # a model's estimate is not rounded
+
+    def mask(self, size: Size) -> Mask:
+        return Mask.from_polygons([self.outline], size)
+
+    def warped(self, homography: Array) -> Wall:
+        return replace(self, outline=project(homography, self.outline))
+
+    def prominence(self, size: Size) -> float:
+        """Of several walls, a photo is most likely of the one that is large and central."""
+        centre = (self.outline[:, 0].min() + self.outline[:, 0].max()) / 2
+        area = cv2.contourArea(self.outline.astype(np.float32))
+        return float(area * (1 - abs(centre / size.width - 0.5)))
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """A labelled photo, as every reader yields it."""
 
@@ -263,6 +300,8 @@ class Sample:
     instances: Instances
     class_map: ClassMap
     labelled: frozenset[str]  # the classes that this data set labels; others are ignored
+    walls: Sequence[Wall] | None = None  # the main one first; None where walls are not labelled
+    hidden: Array | None = None  # (H, W) uint8: 1 on trees, cars and fences, 0 elsewhere, or VOID
 
     @property
     def size(self) -> Size:
@@ -271,11 +310,14 @@ class Sample:
     def warped(self, homography: Array, size: Size) -> Sample:
         """Another view of the photo. What lies outside the photo is grey and void."""
         ids = warp(self.class_map.ids, homography, size, VOID, nearest=True)
+        hidden = self.hidden
         return replace(
             self,
             image=warp(self.image, homography, size, GREY),
             instances=self.instances.warped(homography, size),
             class_map=replace(self.class_map, ids=ids),
+            walls=self.walls and [wall.warped(homography) for wall in self.walls],
+            hidden=hidden if hidden is None else warp(hidden, homography, size, VOID, nearest=True),
         )
 
 
@@ -285,6 +327,8 @@ class Prediction:
 
     instances: Instances | None = None
     class_map: ClassMap | None = None
+    walls: Sequence[Wall] | None = None  # the main one first
+    hidden: Array | None = None  # (h, w) bool, spanning the photo: what would hide a wall
 
     def above(self, min_score: float) -> Prediction:
         """With only the objects that reach a score."""

@@ -10,6 +10,8 @@ from facade.data.readers import class_maps
 from facade.data.readers.cmp import read_cmp
 from facade.data.readers.labelled import read_labelled
 from facade.data.readers.record import Record
+from facade.data.readers.street import read_street
+from facade.data.readers.walls import read_walls
 from facade.errors import FacadeError
 from facade.files import find_files, read_dotenv
 
@@ -53,9 +55,10 @@ SOURCES = {
         by_hand="ask its authors (Riemenschneider et al., ETH Zurich) for RueMonge 2014",
     ),
     "street": Source(
-        partial(read_labelled, dataset="street"),
+        read_street,
         by_hand="export building-facade-segmentation-instance from Roboflow Universe as COCO",
     ),
+    "walls": Source(read_walls, by_hand="gather the photos that docs/data.md lists"),
     "deepwindows": Source(
         partial(read_labelled, dataset="deepwindows"),
         by_hand="follow the link at https://github.com/SunYW0108/DeepWindows",

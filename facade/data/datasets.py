@@ -11,6 +11,7 @@ import cv2
 
 from facade.classes import OTHER, regrouped
 from facade.data.catalog import SOURCES, data_folder, how_to_get, read_any
+from facade.data.overlap import without_overlap
 from facade.data.readers.record import Record
 from facade.data.splits import FOLDS, Parts, saved_split, split_records
 from facade.data.synthetic import synthetic_records
@@ -58,7 +59,7 @@ def open_data(
     crop = config.crop_folds and split in FOLDS
     records = _find_records(config)
     examples = {record.group: record for record in records}.values()
-    labelled = {name for record in examples for name in record.load().labelled}
+    labelled = {name for record in examples for name in record.load().class_map.names}
     classes = config.classes or sorted(labelled - {OTHER, "facade"} or labelled - {OTHER})
     if not classes:
         raise FacadeError(f"{config.root}: none of its photos has an object")
@@ -68,7 +69,7 @@ def open_data(
     if unknown := [name for name in config.classes if name not in labelled]:
         known = ", ".join(sorted(labelled - {OTHER}))
         raise FacadeError(f"data.classes: the data has no {unknown[0]}; it labels {known}")
-    parts = _split(records, split, saved, earlier)
+    parts = without_overlap(_split(records, split, saved, earlier))
     return config, {
         part: [
             replace(record, load=partial(_load, record, config, crop))

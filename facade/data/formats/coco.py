@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from facade.data.formats.folder import LabelFolder
 from facade.data.formats.shapes import (
     IGNORE,
     Entry,
+    Notes,
     Shape,
     class_name,
     polygon,
@@ -41,15 +43,22 @@ def read_coco(folder: LabelFolder, path: Path, coco: Json) -> Iterator[Entry]:
             raise ValueError(
                 f"annotation {item.get('id')} names an image or category that is not listed"
             )
-        if shape := _shape(folder, item, IGNORE if _is_crowd(item) else names[category]):
+        if shape := read_shape(item, IGNORE if _is_crowd(item) else names[category], folder.notes):
             shapes[image].append(shape)
         else:
             folder.notes["points skipped"] += 1
     for key, image in images.items():
         size = Size(int(image["height"]), int(image["width"])) if image.get("height") else None
-        yield Entry(
-            path, folder.photo(image["file_name"], path), shapes[key], size, split_named(path.stem)
-        )
+        photo = folder.photo(image["file_name"], path)
+        labelled = frozenset(map(class_name, image["labelled"])) if "labelled" in image else None
+        yield Entry(path, photo, shapes[key], size, split_named(path.stem), labelled=labelled)
+
+
+def read_shape(item: Json, label: str, notes: Notes) -> Shape | None:
+    shape, storeys = _shape(item, label, notes), item.get("storeys")
+    return shape and replace(
+        shape, storeys=storeys and int(storeys), is_main=bool(item.get("main"))
+    )
 
 
 def _is_crowd(item: Json) -> bool:
@@ -57,7 +66,7 @@ def _is_crowd(item: Json) -> bool:
     return item.get("iscrowd") in (1, "1") and "attributes" not in item
 
 
-def _shape(folder: LabelFolder, item: Json, label: str) -> Shape | None:
+def _shape(item: Json, label: str, notes: Notes) -> Shape | None:
     outline = item.get("segmentation")
     if isinstance(outline, dict):
         return Shape(label, pixels=partial(_decoded, outline))
@@ -68,7 +77,7 @@ def _shape(folder: LabelFolder, item: Json, label: str) -> Shape | None:
         )
     if "keypoints" in item and not item.get("bbox"):
         return None
-    folder.notes["boxes without an outline, taken as rectangles"] += 1
+    notes["boxes without an outline, taken as rectangles"] += 1
     x, y, width, height = map(float, item["bbox"])
     attributes = item.get("attributes")  # CVAT gives a turned box as it was before the turn
     degrees = float(attributes.get("rotation", 0)) if isinstance(attributes, dict) else 0

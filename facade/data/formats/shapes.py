@@ -51,6 +51,8 @@ class Shape:
     label: str
     outlines: Sequence[Array] = ()
     pixels: Callable[[Size], Mask] | None = None
+    storeys: int | None = None  # these two are for walls
+    is_main: bool = False
 
     def mask(self, size: Size) -> Mask:
         return self.pixels(size) if self.pixels else Mask.from_polygons(self.outlines, size)
@@ -76,6 +78,7 @@ class Entry:
     size: Size | None = None  # as the labels give it
     split: str | None = None  # where the format itself says so
     embedded: bool = False  # the photo is inside `source`
+    labelled: frozenset[str] | None = None  # the classes drawn on this photo, if not all
 
 
 def polygon(points: object) -> Array:
@@ -125,7 +128,4 @@ def _joined(parts: list[Shape]) -> Shape:
 
 
 def _union(parts: list[Shape], size: Size) -> Mask:
-    covered = np.zeros(size, bool)
-    for mask in (part.mask(size) for part in parts):
-        covered[mask.slices] |= mask.bitmap
-    return Mask.tight(0, 0, covered)
+    return Mask.union([part.mask(size) for part in parts])

@@ -10,16 +10,15 @@ from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
-import numpy as np
-
 from facade.classes import OTHER
 from facade.data.formats import coco, cvat, labelme, masks, via, yolo
 from facade.data.formats.folder import LabelFolder, reading
 from facade.data.formats.shapes import IGNORE, SPLIT_WORDS, Entry, Notes, Shape, split_named
+from facade.data.readers.entries import load_entry, picture_of
 from facade.data.readers.record import Record, check_size
 from facade.errors import FacadeError
-from facade.images import check_whole, read_photo, upright_size
-from facade.structures import VOID, ClassMap, Instances, Sample, Size
+from facade.images import check_whole, upright_size
+from facade.structures import Size
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +29,6 @@ DOCUMENTS: dict[str, tuple[Callable[..., bool], Callable[..., Iterator[Entry]]]]
     "CVAT": (cvat.is_cvat, cvat.read_cvat),
 }
 MAX_CLASSES = 250
-# Later classes hide earlier ones in the class map. Classes not listed hide the facade alone.
-PAINT_ORDER = {"facade": -1, "shop": 1, "door": 2, "window": 3, "blind": 4, "balcony": 5}
 
 
 def read_labelled(root: Path, dataset: str) -> list[Record]:
@@ -71,7 +68,7 @@ def read_labelled(root: Path, dataset: str) -> list[Record]:
         counts = Counter(
             shape.label for shape in entry.shapes if shape.label not in (IGNORE, OTHER)
         )
-        load = partial(_load, name, dataset, entry, classes)
+        load = partial(load_entry, name, dataset, entry, classes)
         records.append(
             Record(
                 name, dataset, load, split, None if entry.embedded else photo, entry.size, counts
@@ -108,14 +105,10 @@ def _entries(folder: LabelFolder) -> Iterator[Entry]:
         yield from masks.read_masks(folder)
 
 
-def _picture(entry: Entry) -> tuple[Path, bytes | None]:
-    return entry.photo, labelme.embedded_photo(entry.source) if entry.embedded else None
-
-
 def _checked(entry: Entry, notes: Notes) -> Entry:
     """With its photo's size, and without the shapes that cover no pixel of it."""
     with reading(entry.source, "labels"):
-        size = upright_size(*_picture(entry))
+        size = upright_size(*picture_of(entry))
         if not entry.embedded:
             check_whole(entry.photo)
         check_size(entry.source, entry.size or size, entry.photo, size)
@@ -162,18 +155,3 @@ def _splits(folder: LabelFolder, entries: list[Entry]) -> list[str | None]:
     if "train" not in parts or set(parts) == {"train"}:
         return [None] * len(entries)
     return ["test" if part == "val" and "test" not in parts else part for part in parts]
-
-
-def _load(name: str, dataset: str, entry: Entry, classes: tuple[str, ...]) -> Sample:
-    image = read_photo(*_picture(entry))
-    size = Size(*image.shape[:2])
-    ids, objects = np.zeros(size, np.uint8), []
-    for shape in sorted(entry.shapes, key=lambda shape: PAINT_ORDER.get(shape.label, 0)):
-        mask = shape.mask(size)
-        ids[mask.slices][mask.bitmap] = (
-            VOID if shape.label == IGNORE else classes.index(shape.label)
-        )
-        if shape.label not in (IGNORE, OTHER):
-            objects.append((mask, shape.label))
-    instances = Instances.from_masks([mask for mask, _ in objects], [label for _, label in objects])
-    return Sample(name, dataset, image, instances, ClassMap(ids, classes), frozenset(classes))

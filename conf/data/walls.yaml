@@ -1,0 +1,4 @@
+defaults: [base, _self_]
+
+sets: [walls]
+classes: [window, door]
