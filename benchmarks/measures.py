@@ -8,8 +8,6 @@ import facade
 from facade.data.datasets import DataConfig, load_parts
 from facade.data.synthetic import camera_turn
 from facade.evaluation.scores import compare, summarise
-from facade.inference.predictor import Predictor
-from facade.inference.result import Result
 from facade.measure.grid import X, Y, count_storeys, lines
 from facade.structures import (
     GREY,
@@ -23,6 +21,8 @@ from facade.structures import (
     project,
     warp,
 )
+from facade.survey.predictor import Predictor
+from facade.survey.result import Result
 
 DATA = DataConfig(["cmp"], ["window", "door", "shop"], ["other", "facade", "window"])
 

@@ -10,9 +10,9 @@ from timing import cmp_photos, mosaic, seconds
 import facade
 from facade.evaluation.scores import compare, summarise
 from facade.images import resize
-from facade.inference.result import Result
 from facade.measure.survey import survey
 from facade.structures import ClassMap, Instances, Mask, Prediction, Sample, Size
+from facade.survey.result import Result
 
 
 def tower(rows: int, columns: int) -> Sample:

@@ -15,7 +15,7 @@ from pycocotools.cocoeval import COCOeval
 
 from facade.data.datasets import load_parts
 from facade.evaluation.average_precision import IOU_TYPES, Objects, average_precision
-from facade.inference.weights import load_weights
+from facade.models.weights import load_weights
 from facade.structures import Instances, Size
 from facade.training.config import RunConfig, checked, composed
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from facade.inference.predictor import Predictor
+    from facade.survey.predictor import Predictor
 
 
 def load(
@@ -19,6 +19,6 @@ def load(
     `min_score` defaults to the weights' own threshold. `tile` is the side of a tile in the
     photo's pixels, or 0 for no tiles; by default the size of the windows decides.
     """
-    from facade.inference.predictor import Predictor  # late, so that `import facade` is instant
+    from facade.survey.predictor import Predictor  # late, so that `import facade` is instant
 
     return Predictor(weights, min_score, tile)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -14,6 +15,7 @@ from PIL import ExifTags, Image
 from pillow_heif import register_heif_opener
 
 from facade.errors import FacadeError
+from facade.files import write_bytes
 from facade.structures import Array, Size
 
 PHOTO_SUFFIXES = {
@@ -62,6 +64,13 @@ def upright_size(path: Path, content: bytes | None = None) -> Size:
 def read_photo(path: Path, content: bytes | None = None) -> Array:
     with open_image(path, content) as image:
         return upright_pixels(image)
+
+
+def write_picture(path: Path, picture: Image.Image, **options: Any) -> None:
+    """In the format that the suffix names. Writing to a file itself, Pillow misses a full disk."""
+    encoded = io.BytesIO()
+    picture.save(encoded, Image.registered_extensions()[path.suffix.lower()], **options)
+    write_bytes(path, encoded.getvalue())
 
 
 def check_whole(path: Path) -> None:

@@ -5,9 +5,9 @@ import facade
 
 # Top first. Every module and package is listed.
 LAYERS = [
-    *("cli", "__init__", "training", "inference", "reports", "outputs", "measure", "data"),
-    *("models", "viz", "evaluation", "batches", "classes", "images", "structures", "files"),
-    "errors",
+    *("cli", "__init__", "review", "survey", "training", "reports", "deploy", "inference"),
+    *("results", "measure", "data", "evaluation", "viz", "models"),
+    *("batches", "classes", "images", "structures", "files", "errors"),
 ]
 
 

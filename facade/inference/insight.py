@@ -11,8 +11,8 @@ from torchvision.ops import box_iou
 
 from facade.errors import FacadeError
 from facade.images import scaled
-from facade.inference.weights import Model
 from facade.models.backbone import STRIDES
+from facade.models.weights import Model
 from facade.structures import Array, Size
 
 

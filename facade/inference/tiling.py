@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torchvision.ops import box_iou
 
-from facade.inference.weights import Model
+from facade.models.weights import Model
 from facade.structures import Array, ClassMap, Instances, Mask, Prediction, Size
 
 OVERLAP = 0.22  # of a tile's side

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facade.inference.tiling import predict_in_tiles
-from facade.inference.weights import Model
+from facade.models.weights import Model
 from facade.structures import Array, Instances, Prediction, Size
 
 # In units of the side of the network's usual view. Shown windows that are far too small, a

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from facade.files import write_text
-from facade.outputs.tables import write_table
 from facade.reports.chart import relations_chart
 from facade.reports.sweep import read_sweep
 from facade.reports.table import make_table
+from facade.results.tables import write_table
 
 
 def write_report(root: Path) -> None:

@@ -9,10 +9,10 @@ from omegaconf import DictConfig, OmegaConf
 from pydantic import BaseModel
 
 from facade.data.datasets import DataConfig, open_data
+from facade.deploy.loading import load_model
 from facade.errors import FacadeError
 from facade.files import METRICS, write_text
-from facade.inference.exported import load_any
-from facade.inference.weights import Description, weights_path
+from facade.models.weights import Description, weights_path
 from facade.training.config import Limit, checked, composed
 from facade.training.overrides import PATH_KEYS, config_errors_explained, literal_path
 from facade.training.testing import limited, score
@@ -36,7 +36,7 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
         raise FacadeError(f"{malformed[0]} is not an override such as split=fold0")
     settings = dict(override.split("=", 1) for override in overrides)
     asked = list(settings)
-    model = load_any(weights, on_gpu=settings.get("trainer.accelerator") != "cpu")
+    model = load_model(weights, "cpu" if settings.get("trainer.accelerator") == "cpu" else "auto")
     out = settings.pop("hydra.run.dir", None)
     folder = Path(literal_path(out)) if out else None
     if folder and (folder / METRICS).exists():

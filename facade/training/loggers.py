@@ -11,7 +11,7 @@ from requests.utils import get_netrc_auth
 
 from facade.classes import painted
 from facade.data.readers.record import Record
-from facade.inference.weights import FILE_NAME, Model
+from facade.models.weights import FILE_NAME, Model
 from facade.structures import ClassMap, Instances, Sample
 from facade.training.config import RunConfig
 

@@ -11,7 +11,7 @@ from facade.batches import Batch
 from facade.errors import FacadeError
 from facade.evaluation.average_precision import best_threshold
 from facade.evaluation.scores import Comparison, compare, summarise
-from facade.inference.weights import Model
+from facade.models.weights import Model
 from facade.structures import Sample
 from facade.training.budget import Budget
 from facade.training.schedule import Schedule

@@ -19,7 +19,7 @@ from facade.data.splits import save_split
 from facade.data.streams import TrainingStream
 from facade.errors import FacadeError
 from facade.files import METRICS, write_text
-from facade.inference.weights import load_weights
+from facade.models.weights import load_weights
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import RunConfig, TrainerConfig, checked, claim_folder
 from facade.training.hardware import hardware_options, keep_freed_memory

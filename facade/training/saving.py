@@ -9,7 +9,7 @@ from pytorch_lightning.plugins import TorchCheckpointIO
 
 from facade.errors import FacadeError
 from facade.files import replacing
-from facade.inference.weights import FILE_NAME, save_weights
+from facade.models.weights import FILE_NAME, save_weights
 
 CHECKPOINT = Path("checkpoints", "last.ckpt")
 

@@ -8,7 +8,7 @@ import torch
 from facade.data.datasets import open_data
 from facade.data.splits import Parts
 from facade.errors import FacadeError
-from facade.inference.weights import Description, Model, load_weights, weights_path
+from facade.models.weights import Description, Model, load_weights, weights_path
 from facade.training.config import RunConfig
 from facade.training.saving import CHECKPOINT
 from facade.training.transfer import transfer

@@ -9,7 +9,7 @@ from facade.data.readers.record import Record
 from facade.evaluation.resampling import PhotoScores
 from facade.evaluation.scores import compare, summarise
 from facade.evaluation.tables import print_scores
-from facade.inference.weights import Model
+from facade.models.weights import Model
 from facade.viz.overlay import truth_beside_prediction
 
 PICTURES = 8

@@ -3,7 +3,7 @@
 import logging
 
 from facade.errors import FacadeError
-from facade.inference.weights import Model
+from facade.models.weights import Model
 
 log = logging.getLogger(__name__)
 

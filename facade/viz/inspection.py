@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from facade.evaluation.average_precision import Objects, matches
-from facade.structures import Array, Instances, Sample, box_corners
-from facade.viz.overlay import draw, outline
+from facade.structures import Array, box_corners
+from facade.viz.overlay import outline
 
-MISSED, FALSE, CHOSEN = (255, 235, 0), (255, 0, 0), (0, 255, 80)
+CHOSEN = (0, 255, 80)
 
 
 def contact_sheet(pictures: Iterable[Array], columns: int = 4, side: int = 300) -> Image.Image:
@@ -22,22 +21,6 @@ def contact_sheet(pictures: Iterable[Array], columns: int = 4, side: int = 300) 
         row, column = divmod(number, columns)
         sheet.paste(tile, (column * side, row * side))
     return sheet
-
-
-def mistakes(sample: Sample, found: Instances) -> tuple[Instances, Instances]:
-    """The true objects that were missed, and the found ones that are false."""
-    size = sample.size
-    objects = Objects(size, sample.instances.annotations(size), found.annotations(size))
-    matched = matches(objects, [0.5])[:, 0]
-    return sample.instances[~np.isin(np.arange(len(sample.instances)), matched)], found[matched < 0]
-
-
-def with_mistakes(sample: Sample, found: Instances) -> Array:
-    """Truth with misses in yellow, beside the prediction with false finds in red."""
-    sides = draw(sample.image, sample.instances), draw(sample.image, found)
-    for picture, wrong, colour in zip(sides, mistakes(sample, found), (MISSED, FALSE), strict=True):
-        outline(picture, list(box_corners(wrong.boxes)), colour, weight=3)
-    return np.hstack(sides)
 
 
 def heat_map(photo: Array, values: Array) -> Array:

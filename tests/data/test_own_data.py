@@ -11,8 +11,8 @@ from label_files import CORNERS, PHOTO, as_base64, coco, labelme, write
 
 from facade.data.catalog import read_any
 from facade.data.synthetic import draw_facade
-from facade.inference.weights import load_weights
-from facade.outputs.labels import write_labelme, write_yolo
+from facade.data.writers import write_labelme, write_yolo
+from facade.models.weights import load_weights
 from facade.structures import Instances, Mask, Size
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from facade.classes import connected_objects
 from facade.inference.tiling import predict_in_tiles
-from facade.inference.weights import Model
 from facade.inference.zoom import predict_at_best_scale
 from facade.models.network import Network
+from facade.models.weights import Model
 from facade.structures import ClassMap, Prediction
 
 

@@ -6,7 +6,7 @@ import torch
 from helpers import grid, untrained, wall
 
 from facade.batches import collate
-from facade.inference.weights import load_weights, save_weights
+from facade.models.weights import load_weights, save_weights
 from facade.structures import VOID, ClassMap
 from facade.training.transfer import transfer
 

@@ -12,7 +12,7 @@ from hydra import compose, initialize_config_module
 from nbclient import NotebookClient
 
 from facade.batches import collate
-from facade.inference.weights import load_weights
+from facade.models.weights import load_weights
 from facade.training.config import RunConfig, checked, composed
 from facade.training.hardware import free_gpu
 from facade.training.start import starting_model

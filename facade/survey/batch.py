@@ -16,12 +16,12 @@ from rich.progress import track
 from facade.errors import FacadeError, report
 from facade.files import plain_name
 from facade.images import open_image
-from facade.inference.photos import PhotoFile, find_photos
-from facade.inference.predictor import Predictor
-from facade.inference.writers import Writers
 from facade.measure.buildings import Known, read_facades
 from facade.measure.survey import check_metres
-from facade.outputs.folder import CONTENTS, TABLES, Json, ResultFolder, digest
+from facade.results.folder import CONTENTS, TABLES, Json, ResultFolder, digest
+from facade.survey.photos import PhotoFile, find_photos
+from facade.survey.predictor import Predictor
+from facade.survey.writers import Writers
 
 log = logging.getLogger(__name__)
 

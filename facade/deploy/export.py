@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from facade.deploy.exported import SUFFIXES, import_extra
 from facade.errors import FacadeError
 from facade.files import replacing
-from facade.inference.exported import SUFFIXES, import_extra
-from facade.inference.weights import DESCRIPTION_KEY, Model, load_weights
+from facade.models.weights import DESCRIPTION_KEY, Model, load_weights
 
 OUTPUTS = {"dense": ["scores", "sides", "masks", "regions"], "patch_convnet": ["regions"]}
 

@@ -7,7 +7,7 @@ from helpers import facade, refusal, untrained
 
 from facade import load
 from facade.data.synthetic import draw_facade
-from facade.inference.weights import save_weights
+from facade.models.weights import save_weights
 
 PHOTO = draw_facade(413).image
 

@@ -9,16 +9,16 @@ from pathlib import Path
 from PIL import Image
 
 from facade.classes import OTHER, painted
+from facade.data import writers as labels
 from facade.files import write_text
-from facade.inference.photos import PhotoFile
-from facade.inference.result import Result
 from facade.measure.buildings import BUILDING_COLUMNS, Known, building_rows
 from facade.measure.cityjson import cityjson
 from facade.measure.survey import Measures, Opening
-from facade.outputs import labels
-from facade.outputs.folder import ResultFolder
-from facade.outputs.pictures import JPEG_MAX_SIDE, write_class_map, write_picture
-from facade.outputs.tables import write_table
+from facade.results.folder import ResultFolder
+from facade.results.pictures import JPEG_MAX_SIDE, write_class_map, write_picture
+from facade.results.tables import write_table
+from facade.survey.photos import PhotoFile
+from facade.survey.result import Result
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from helpers import untrained
 from safetensors.torch import save_file
 
 from facade.errors import FacadeError
-from facade.inference.weights import load_weights, save_weights
+from facade.models.weights import load_weights, save_weights
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,9 @@ from pycocotools.coco import COCO
 from facade import load
 from facade.data.synthetic import camera_turn, draw_facade
 from facade.errors import FacadeError
-from facade.inference.predictor import Predictor
-from facade.inference.weights import SHIPPED, load_weights, save_weights
+from facade.models.weights import SHIPPED, load_weights, save_weights
 from facade.structures import Mask, Prediction
+from facade.survey.predictor import Predictor
 
 HOUSE = draw_facade(413)
 
@@ -56,7 +56,9 @@ def test_an_opening_is_a_window_or_a_door_but_not_both(monkeypatch):
         ["window", "door", "balcony", "window", "shop"],
     )
     found = boxes_as_instances(boxes, HOUSE.size, labels, [0.7, 0.9, 0.6, 0.8, 0.7])
-    monkeypatch.setattr(Predictor, "find", lambda *_: Prediction(found))
+    monkeypatch.setattr(
+        "facade.inference.detector.predict_at_best_scale", lambda *_: Prediction(found)
+    )
     assert load()(HOUSE.image).labels.tolist() == ["door", "window", "balcony"]
 
 
@@ -239,7 +241,7 @@ def test_a_mistake_gets_one_line_before_any_work(arguments, cause, capsys):
 
 def test_predicting_imports_no_training_library():
     code = """
-import sys, facade, facade.inference.batch
+import sys, facade, facade.survey.batch
 facade.load()
 print(*{"pytorch_lightning", "hydra", "wandb", "albumentations"} & set(sys.modules), end="")
 """

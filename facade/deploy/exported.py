@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from facade.errors import FacadeError
-from facade.inference.weights import DESCRIPTION_KEY, Description, Model, load_weights, weights_path
+from facade.models.weights import DESCRIPTION_KEY, Description, Model
 from facade.structures import Array
 
 SUFFIXES = {"onnx": ".onnx", "openvino": ".xml"}
@@ -34,18 +34,7 @@ def import_extra(name: str) -> Any:
         ) from error
 
 
-def load_any(weights: str | Path, on_gpu: bool = True) -> Model:
-    """Weights or an exported model, ready to predict."""
-    path = weights_path(weights)
-    if path.suffix.lower() in SUFFIXES.values():
-        return _load_exported(path)
-    model = load_weights(path)
-    if on_gpu and torch.cuda.is_available():
-        model.network.cuda()
-    return model
-
-
-def _load_exported(path: Path) -> Model:
+def load_exported(path: Path) -> Model:
     is_onnx = path.suffix.lower() == ".onnx"
     library = import_extra("onnxruntime" if is_onnx else "openvino")
     try:

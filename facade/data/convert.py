@@ -8,13 +8,13 @@ from pathlib import Path
 from PIL import ExifTags, Image
 from rich.progress import track
 
+from facade.data import writers as labels
 from facade.data.catalog import read_any
 from facade.data.readers.record import Record
 from facade.data.splits import split_records
 from facade.errors import FacadeError
 from facade.files import plain_name
 from facade.images import open_image
-from facade.outputs import labels
 from facade.structures import VOID, Sample
 
 log = logging.getLogger(__name__)

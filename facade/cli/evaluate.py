@@ -1,0 +1,20 @@
+"""`facade evaluate`."""
+
+from typing import Annotated
+
+import typer
+
+from facade.cli.arguments import Weights
+
+
+def evaluate(
+    weights: Weights,
+    overrides: Annotated[
+        list[str] | None,
+        typer.Argument(help="data, data.*, split, part, trainer.limit_test_batches, hydra.run.dir"),
+    ] = None,
+) -> None:
+    """Score weights, by default on the test photos of their own run."""
+    from facade.training.evaluate import evaluate
+
+    evaluate(weights, overrides or [])
