@@ -46,7 +46,8 @@ def test_the_predictor_gives_what_the_unfolded_network_does():
         load_weights("shipped").predict(HOUSE.image),
         load(min_score=0, tile=0).find(HOUSE.image),
     )
-    assert np.allclose(plain.instances.boxes[:5], found.instances.boxes[:5], atol=0.01)
+    surest = np.argsort(-plain.instances.scores)[:5]
+    assert np.allclose(plain.instances.boxes[surest], found.instances.boxes[:5], atol=0.01)
     assert np.mean(plain.class_map.ids == found.class_map.ids) > 0.9999
 
 

@@ -21,7 +21,7 @@ CLASSES = (OTHER, "facade", "window", "door")
 
 
 def read_walls(root: Path) -> list[Record]:
-    """A photo's name in the labels starts from the folder above `root`, where the other sets are."""
+    """Photos are named from the folder above `root`, since some belong to other sets."""
     entries = [entry for part in PARTS for entry in _entries(root.parent, part)]
     present = [entry for entry in entries if entry.photo.is_file()] if root.is_dir() else []
     if present and (missing := len(entries) - len(present)):
