@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from helpers import wall
 from torch.utils.data import DataLoader
 
@@ -28,11 +29,22 @@ def test_draws_differ_across_workers_and_epochs_and_a_seed_repeats_them():
     assert first != pixels(draws(seed=1, workers=0))
 
 
-def test_labels_follow_the_photo_through_perspective_and_stretch():
-    for sample in draws(0, 0, crop=96, zoom=(1, 2), stretch=True, perspective=1.0):
-        windows = sample.instances.named("window").union(sample.size)
-        assert sample.size == (96, 96)
-        assert np.mean(windows == sample.class_map.where("window")) > 0.98
+@pytest.mark.parametrize(
+    "options", [{}, {"zoom": (1, 2), "stretch": True, "perspective": 1.0}], ids=["plain", "warped"]
+)
+def test_labels_lie_on_the_photos_pixels_mirrored_or_not(options):
+    sample, rng = wall([(14, 30, 50, 100)], (128, 128)), np.random.default_rng(0)
+    augment, on_the_left = Augmentation(crop=128, **options), set()
+    for _ in range(12):
+        view = augment(sample, Resizing(128, "mean"), rng)
+        dark = view.image[..., 0] < 100
+        for labelled in (view.instances.union(view.size), view.class_map.where("window")):
+            assert (labelled & dark).sum() > 0.9 * (labelled | dark).sum()
+        rows, columns = np.nonzero(dark)
+        box = columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+        assert np.allclose(view.instances.boxes, [box], atol=3)
+        on_the_left.add(columns.mean() < 64)
+    assert on_the_left == {True, False}
 
 
 def test_border_reach_shows_the_rim_more_often_and_nothing_beyond_it():
