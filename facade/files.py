@@ -2,14 +2,20 @@
 
 import logging
 import os
+import platform
+import secrets
+import shutil
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
+import psutil
 from dotenv import find_dotenv, load_dotenv
 
 CONFIG, METRICS = "config.yaml", "metrics.json"  # in a run's folder; the second marks its end
+PARTIAL = f".partial-{platform.node()}-"  # and then the id of the process that is writing
 
 
 def _unreadable(error: OSError) -> None:
@@ -19,33 +25,64 @@ def _unreadable(error: OSError) -> None:
 
 def find_files(root: Path, endings: Iterable[str]) -> list[Path]:
     """Files at any depth whose name ends so, in any case. Hidden ones are skipped."""
-    found = []
-    for folder, subfolders, names in os.walk(root, onerror=_unreadable, followlinks=True):
-        here = Path(folder).resolve()
-        subfolders[:] = [
-            name
-            for name in subfolders
-            if not name.startswith((".", "__MACOSX"))
-            and not here.is_relative_to((here / name).resolve())  # a link back up never ends
-        ]
-        found += [
-            Path(folder, name)
-            for name in names
-            if name.lower().endswith(tuple(endings)) and not name.startswith(".")
-        ]
-    return sorted(found)
+    suffixes = tuple(endings)
+    return sorted(
+        folder / name
+        for folder, names in _folders(root)
+        for name in names
+        if name.lower().endswith(suffixes) and not name.startswith(".")
+    )
+
+
+def _folders(root: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder once, with its files. Links come last, so that a folder keeps its own name."""
+    visited: set[str] = set()
+    tops = [root]
+    for top in tops:
+        for folder, subfolders, names in os.walk(top, onerror=_unreadable):
+            real = os.path.realpath(folder)
+            if real in visited:
+                subfolders.clear()
+                continue
+            visited.add(real)
+            subfolders[:] = sorted(s for s in subfolders if not s.startswith((".", "__MACOSX")))
+            links = filter(Path.is_symlink, (Path(folder, name) for name in subfolders))
+            tops += [link for link in links if not Path(real).is_relative_to(link.resolve())]
+            yield Path(folder), names
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to, which takes the place of `path` once it is whole."""
+    """Yield a path to write a file or folder to, which takes the place of `path` once whole.
+
+    Of several that write one path at once, the last to finish wins.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.stem}.partial{path.suffix}")
+    _remove_abandoned(path.parent)
+    partial = path.with_name(f"{PARTIAL}{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
     try:
         yield partial
         os.replace(partial, path)
+    except OSError as error:
+        if error.errno and str(error.filename) in ("None", str(partial)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
-        partial.unlink(missing_ok=True)
+        _remove(partial)
+
+
+@cache  # once a folder is enough
+def _remove_abandoned(folder: Path) -> None:
+    """What processes on this machine were writing when they were killed."""
+    for partial in folder.glob(f"{PARTIAL}*"):
+        process = partial.name.removeprefix(PARTIAL).split("-")[0]
+        if process.isdecimal() and not psutil.pid_exists(int(process)):
+            _remove(partial)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def write_bytes(path: Path, content: bytes) -> None:

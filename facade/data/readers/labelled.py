@@ -17,7 +17,7 @@ from facade.data.formats.shapes import IGNORE, SPLIT_WORDS, Entry, Notes, Shape,
 from facade.data.readers.entries import load_entry, picture_of
 from facade.data.readers.record import Record, check_size
 from facade.errors import FacadeError
-from facade.images import check_whole, upright_size
+from facade.images import check_whole, ends_well, upright_size
 from facade.structures import Size
 
 log = logging.getLogger(__name__)
@@ -109,7 +109,7 @@ def _checked(entry: Entry, notes: Notes) -> Entry:
     """With its photo's size, and without the shapes that cover no pixel of it."""
     with reading(entry.source, "labels"):
         size = upright_size(*picture_of(entry))
-        if not entry.embedded:
+        if not (entry.embedded or ends_well(entry.photo)):
             check_whole(entry.photo)
         check_size(entry.source, entry.size or size, entry.photo, size)
         shapes = [shape for shape in entry.shapes if _covers_pixels(shape, size, notes)]

@@ -12,7 +12,9 @@ import charset_normalizer
 from python_calamine import (
     CalamineError,
     CalamineSheet,
+    CalamineWorkbook,
     CellError,
+    MergedCellsNotSupported,
     SheetVisibleEnum,
     load_workbook,
 )
@@ -22,6 +24,7 @@ from facade.errors import FacadeError
 log = logging.getLogger(__name__)
 
 Table = Iterator[tuple[str, list[str]]]  # each row's place, such as "line 3", and its cells
+Ranges = list[tuple[tuple[int, int], tuple[int, int]]]  # first and last row and column
 
 MAX_MEGABYTES = 100
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
@@ -34,7 +37,7 @@ def possible_tables(path: Path) -> list[Table]:
         raise FacadeError(f"{path} is over the limit of {MAX_MEGABYTES} MB for a sheet")
     content = path.read_bytes()
     if content.startswith(WORKBOOK_STARTS):
-        return [_tab_rows(tab) for tab in _visible_tabs(path, content)]
+        return [_tab_rows(*tab) for tab in _visible_tabs(path, content)]
     text = _decoded(path, content)
     return [_text_rows(text, delimiter) for delimiter in DELIMITERS]
 
@@ -65,11 +68,11 @@ def _text_rows(text: str, delimiter: str) -> Table:
         yield place, [cell.strip() for cell in cells]
 
 
-def _visible_tabs(path: Path, content: bytes) -> list[CalamineSheet]:
+def _visible_tabs(path: Path, content: bytes) -> list[tuple[CalamineSheet, Ranges]]:
     try:
         workbook = load_workbook(io.BytesIO(content))
         return [
-            workbook.get_sheet_by_name(tab.name, load_merged_cells=True)
+            _with_merged_cells(workbook, tab.name)
             for tab in workbook.sheets_metadata
             if tab.visible == SheetVisibleEnum.Visible
         ]
@@ -77,9 +80,17 @@ def _visible_tabs(path: Path, content: bytes) -> list[CalamineSheet]:
         raise FacadeError(f"{path} cannot be read as a workbook: {error}") from error
 
 
-def _tab_rows(tab: CalamineSheet) -> Table:
+def _with_merged_cells(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, Ranges]:
+    try:
+        tab = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in .ods
+        return workbook.get_sheet_by_name(name, load_merged_cells=False), []
+    return tab, tab.merged_cell_ranges
+
+
+def _tab_rows(tab: CalamineSheet, merged: Ranges) -> Table:
     rows = tab.to_python(skip_empty_area=False, preserve_errors=True)
-    for (top, left), (bottom, right) in tab.merged_cell_ranges or []:
+    for (top, left), (bottom, right) in merged:
         for row, column in product(rows[top : bottom + 1], range(left, right + 1)):
             if column < len(row):
                 row[column] = rows[top][left]

@@ -3,19 +3,22 @@
 import io
 import math
 import struct
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 from pillow_heif import register_heif_opener
+from tifffile import TiffFile
 
 from facade.errors import FacadeError
 from facade.files import write_bytes
+from facade.images import jpeg, tiff
 from facade.structures import Array, Size
 
 PHOTO_SUFFIXES = {
@@ -32,25 +35,62 @@ TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+DECODING_ERRORS = (
+    *(OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error),
+    *(TypeError, LookupError, ArithmeticError),  # from a TIFF's malformed tags
+)
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # `open_image` applies our own limit
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # of tags that we never read
 
 
 @contextmanager
 def open_image(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
     """Open a picture, with every failure to decode it reported against its name."""
+    with (
+        _decoding(path),
+        path.open("rb") if content is None else io.BytesIO(content) as file,
+        _scientific_tiff(file) or Image.open(file) as image,
+    ):
+        _check_pixels(image.width, image.height)
+        yield image
+
+
+@contextmanager
+def _decoding(path: Path) -> Iterator[None]:
     try:
-        with Image.open(path if content is None else io.BytesIO(content)) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise FacadeError(
-                    f"{path}: {image.width} x {image.height} pixels is over the limit of "
-                    f"{MAX_PIXELS // 10**6} megapixels; cut it into parts"
-                )
-            yield image
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error) as error:
+        yield
+    except UnidentifiedImageError as error:
+        raise FacadeError(f"{path}: cannot be read as a picture (its format is unknown)") from error
+    except DECODING_ERRORS as error:
         reason = getattr(error, "strerror", None) or " ".join(str(error).split())
         raise FacadeError(f"{path}: cannot be read as a picture ({reason})") from error
+
+
+def _check_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise ValueError(
+            f"{width} x {height} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels; "
+            "cut it into parts"
+        )
+
+
+def _scientific_tiff(file: BinaryIO) -> Image.Image | None:
+    """In 8 bits, with white where there is no picture."""
+    if file.read(4) not in tiff.STARTS:
+        return None
+    page = TiffFile(file, offset=0).pages.first
+    if not tiff.is_scientific(page):
+        return None
+    _check_pixels(max(page.imagewidth, page.tilewidth), max(page.imagelength, page.tilelength))
+    colours, gaps = tiff.colours_and_gaps(page)
+    colours[gaps] = 0  # or a gap's value would set the range
+    pixels = np.atleast_3d(eight_bit(colours))
+    pixels[gaps] = 255
+    image = Image.fromarray(pixels if pixels.shape[2] == 3 else pixels[..., 0])
+    image.getexif()[ExifTags.Base.Orientation] = int(page.tags.valueof("Orientation", 1))
+    return image
 
 
 def upright_size(path: Path, content: bytes | None = None) -> Size:
@@ -62,8 +102,19 @@ def upright_size(path: Path, content: bytes | None = None) -> Size:
 
 
 def read_photo(path: Path, content: bytes | None = None) -> Array:
-    with open_image(path, content) as image:
+    with _open_whole(path, content) as image:
         return upright_pixels(image)
+
+
+@contextmanager
+def _open_whole(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
+    """A picture that fails to load if part of it is missing."""
+    with open_image(path, content) as image:
+        if image.format not in ("JPEG", "MPO"):
+            yield image
+        else:
+            stored = path.read_bytes() if content is None else content
+            yield Image.open(io.BytesIO(jpeg.decodable_only_if_whole(stored)))
 
 
 def write_picture(path: Path, picture: Image.Image, **options: Any) -> None:
@@ -74,12 +125,18 @@ def write_picture(path: Path, picture: Image.Image, **options: Any) -> None:
 
 
 def check_whole(path: Path) -> None:
-    """Refuse a photo that is cut short. One that ends as a JPEG or PNG should is not decoded."""
+    """Refuse a photo that is cut short, in less time than reading it takes."""
+    with _open_whole(path) as image:
+        image.draft("L", (1, 1))
+        image.load()
+
+
+def ends_well(path: Path) -> bool:
+    """Whether a file ends as a JPEG or PNG should, which few that are cut short do."""
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - 8, 0))
         ending = file.read()
-    if not (ending.endswith(b"\xff\xd9") or ending.startswith(b"IEND")):
-        read_photo(path)
+    return ending.endswith(jpeg.END) or ending.startswith(b"IEND")
 
 
 def upright_pixels(image: Image.Image) -> Array:
