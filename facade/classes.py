@@ -73,6 +73,5 @@ def painted(instances: Instances, classes: Sequence[str], size: Size) -> ClassMa
     names = (OTHER, *classes)
     ids = np.zeros(size, np.uint8)
     for index in np.argsort(instances.scores):
-        mask = instances.masks[index]
-        ids[mask.slices][mask.bitmap] = names.index(instances.labels[index])
+        instances.masks[index].paint(ids, names.index(instances.labels[index]))
     return ClassMap(ids, names)

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+import shapely
 from pycocotools import mask as coco_mask
 
 Array = np.ndarray[Any, np.dtype[Any]]
 VOID = 255  # in a class map: unlabelled, so neither taught nor scored
 GREY = 114  # in a photo: what lies beyond its edge
+MAX_OUTLINE = 2_000_000  # pixels along one object's edges; filling takes 100 bytes for each
 
 
 class Size(NamedTuple):
@@ -47,6 +49,29 @@ def warp(
     return cv2.warpPerspective(pixels, centred, size[::-1], flags=flags, borderValue=(fill,) * 4)
 
 
+def _near(outline: Array, size: Size) -> list[Array]:
+    """Without what lies far outside an image, since filling walks along every edge."""
+    reach = max(size)
+    if np.abs(outline).max() <= 2 * reach:
+        return [outline]
+    near = shapely.clip_by_rect(shapely.Polygon(outline), -reach, -reach, 2 * reach, 2 * reach)
+    return [shapely.get_coordinates(part.exterior) for part in shapely.get_parts(near) if part.area]
+
+
+def _decompressed(counts: str | bytes) -> Array:
+    """COCO's run lengths, from the text that holds them."""
+    codes = np.frombuffer(counts.encode() if isinstance(counts, str) else counts, np.uint8) - 48
+    # A number is groups of 5 bits, lowest first. Bit 6 says more follow; bit 5 is the sign.
+    ends = np.flatnonzero(codes & 32 == 0)
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    shifts = 5 * (np.arange(len(codes)) - np.repeat(starts, ends - starts + 1))
+    runs = np.add.reduceat((codes & 31).astype(np.int64) << shifts, starts)
+    runs -= (codes[ends] & 16).astype(np.int64) << (shifts[ends] + 1)
+    for first in (1, 2):  # from the fourth on, each is relative to the one two before it
+        runs[first::2] = runs[first::2].cumsum()
+    return runs
+
+
 @dataclass(frozen=True, eq=False)
 class Mask:
     """One object's pixels: a small boolean bitmap whose top left corner is at (x, y)."""
@@ -71,9 +96,11 @@ class Mask:
     @classmethod
     def from_polygons(cls, polygons: Iterable[Array], size: Size) -> Mask:
         """Fill (n, 2) outlines as COCO does, clipped to the image."""
-        parts = [part for part in polygons if len(part) >= 3]
+        parts = [near for part in polygons if len(part) >= 3 for near in _near(part, size)]
         if not parts:
             return cls.from_box((0, 0, 0, 0), size)
+        if sum(np.abs(np.diff(part, axis=0)).sum() for part in parts) > MAX_OUTLINE:
+            raise ValueError(f"an outline is longer than the limit of {MAX_OUTLINE:,} pixels")
         points = np.concatenate(parts)
         origin = np.clip(np.floor(points.min(0)), 0, size[::-1]).astype(int)
         width, height = np.clip(np.ceil(points.max(0)), 0, size[::-1]).astype(int) - origin
@@ -85,20 +112,12 @@ class Mask:
 
     @classmethod
     def from_rle(cls, rle: dict[str, Any]) -> Mask:
-        """From COCO's compressed run lengths, decoding only the columns that hold the object."""
+        """From COCO's run lengths, decoding only the columns that hold the object."""
         height, width = rle["size"]
-        text = rle["counts"]
-        codes = np.frombuffer(text.encode() if isinstance(text, str) else text, np.uint8) - 48
-        # A number is groups of 5 bits, lowest first. Bit 6 says more follow; bit 5 is the sign.
-        ends = np.flatnonzero(codes & 32 == 0)
-        starts = np.concatenate([[0], ends[:-1] + 1])
-        shifts = 5 * (np.arange(len(codes)) - np.repeat(starts, ends - starts + 1))
-        runs = np.add.reduceat((codes & 31).astype(np.int64) << shifts, starts)
-        runs -= (codes[ends] & 16).astype(np.int64) << (shifts[ends] + 1)
-        for first in (1, 2):  # from the fourth on, each is relative to the one two before it
-            runs[first::2] = runs[first::2].cumsum()
-        if runs.sum() != height * width or runs.min() < 0:
-            raise ValueError("a mask's run lengths do not add up to its size")
+        counts = rle["counts"]
+        runs = np.array(counts, np.int64) if isinstance(counts, list) else _decompressed(counts)
+        if sum(runs.tolist()) != height * width or runs.min() < 0:
+            raise ValueError("a mask's run lengths are negative, or do not add up to its size")
         left = int(runs[0]) // height
         runs[0] -= left * height
         if len(runs) % 2:

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +64,37 @@ def cvat(*shapes):
     inside = "".join(f'<{shape} label="window"/>' for shape in shapes)
     image = f'<image name="a.jpg" width="60" height="40">{inside}</image>'
     return f"<annotations>{image}</annotations>"
+
+
+def voc(outline, name="a.jpg", width=60):
+    size = f"<size><width>{width}</width><height>40</height></size>"
+    window = f"<object><name>window</name>{outline}</object>"
+    return f"<annotation><filename>{name}</filename>{size}{window}</annotation>"
+
+
+def label_studio(*results, image="/data/upload/1/0a1b2c3d-a.jpg"):
+    """One task, with an annotation for each list of results, and then a cancelled one."""
+    size = {"original_width": 60, "original_height": 40}
+    annotations = [
+        {"updated_at": f"2026-01-0{day}", "result": [size | item for item in result]}
+        for day, result in enumerate(results, start=1)
+    ]
+    cancelled = {"updated_at": "2026-02-01", "was_cancelled": True, "result": []}
+    return [{"id": 1, "data": {"image": image}, "annotations": [*annotations, cancelled]}]
+
+
+def brush(pixels):
+    """Label Studio's run-length code, with 8 bits for a value and 16 for each length."""
+    values = pixels.repeat(4)
+    runs = [(value, len(list(run))) for value, run in groupby(values)]
+    bits = f"{len(values):032b}{7:05b}{'1111' * 4}"
+    bits += "".join(f"100{length - 1:016b}{value:08b}" for value, length in runs)
+    return np.packbits([bit == "1" for bit in bits]).tolist()
+
+
+def quoted(content):
+    """JSON in a cell of a CSV."""
+    return '"' + json.dumps(content).replace('"', '""') + '"'
 
 
 def mask(value, background=0):

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 LabelFormat = StrEnum("LabelFormat", "coco yolo labelme")
+Labels = Annotated[Path, typer.Argument(help="A folder of labels, or one label file.")]
 
 
 def download(name: str) -> None:
@@ -18,7 +19,7 @@ def download(name: str) -> None:
 
 
 def check(
-    folder: Path,
+    labels: Labels,
     as_json: Annotated[bool, typer.Option("--json", help="Print the totals alone.")] = False,
     sheet: Annotated[Path, typer.Option(help="Where to draw the labels.")] = Path(
         "contact_sheet.jpg"
@@ -28,17 +29,17 @@ def check(
     from facade.data.inspection import check, totals
 
     if as_json:
-        print(json.dumps(totals(folder)))
+        print(json.dumps(totals(labels)))
     else:
-        check(folder, sheet)
+        check(labels, sheet)
 
 
 def convert(
-    folder: Path,
+    labels: Labels,
     to: Annotated[LabelFormat, typer.Option(case_sensitive=False)],
     out: Annotated[Path, typer.Option(help="A new folder.")],
 ) -> None:
     """Write labels in another format."""
     from facade.data.convert import convert
 
-    convert(folder, to, out)
+    convert(labels, to, out)

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from facade.data.readers import class_maps
 from facade.data.readers.cmp import read_cmp
+from facade.data.readers.deepwindows import read_deepwindows
 from facade.data.readers.labelled import read_labelled
 from facade.data.readers.record import Record
 from facade.data.readers.street import read_street
@@ -28,6 +28,7 @@ _ETRIMS = "https://www.ipb.uni-bonn.de/projects/etrims_db/downloads/etrims-db_v1
 _GRAZ = "http://www.vision.ee.ethz.ch/~rhayko/paper/cvpr2012_riemenschneider_lattice"
 _ARTDECO = "https://github.com/raghudeep/ParisArtDecoFacadesDataset"
 
+OWN_LABELS = "custom"  # the group of a user's records
 MERGED = ("cmp", "etrims", "ecp", "graz50", "ruemonge", "artdeco")
 SOURCES = {
     "cmp": Source(
@@ -60,7 +61,7 @@ SOURCES = {
     ),
     "walls": Source(read_walls, by_hand="gather the photos that docs/data.md lists"),
     "deepwindows": Source(
-        partial(read_labelled, dataset="deepwindows"),
+        read_deepwindows,
         by_hand="follow the link at https://github.com/SunYW0108/DeepWindows",
     ),
 }
@@ -80,18 +81,24 @@ def how_to_get(name: str, folder: Path) -> str:
 
 
 def read_any(root: Path) -> list[Record]:
-    """A labelling tool's folder, one of the papers' sets under its name, or a folder of those."""
+    """A labelling tool's folder or file, one of the papers' sets by name, or a folder of those."""
     root = root.expanduser()
-    if not root.is_dir():
-        raise FacadeError(f"{root}: no such folder")
+    if not root.exists():
+        raise FacadeError(f"{root}: no such folder or file")
+    records = _papers_sets(root) or read_labelled(root, OWN_LABELS)
+    if not records:
+        raise FacadeError(
+            f"{root} holds no labels: COCO, YOLO, LabelMe, VIA, CVAT, Label Studio, Pascal VOC, "
+            "mask PNGs or a table of boxes"
+        )
+    return records
+
+
+def _papers_sets(root: Path) -> list[Record]:
     folders = {name: root if root.resolve().name == name else root / name for name in MERGED}
-    records = [
+    return [
         record
         for name, folder in folders.items()
         if not find_files(folder, [".json", ".yaml"])  # or it is a converted copy
         for record in SOURCES[name].read(folder)
     ]
-    records = records or read_labelled(root, "custom")
-    if not records:
-        raise FacadeError(f"{root} holds no labels in COCO, YOLO, LabelMe, VIA, CVAT or mask files")
-    return records

@@ -3,12 +3,14 @@
 import logging
 import shutil
 import zipfile
+import zlib
 from pathlib import Path, PurePosixPath
 
 import pooch
 
 from facade.data.catalog import SOURCES, data_folder, how_to_get
 from facade.errors import FacadeError
+from facade.files import replacing
 
 log = logging.getLogger(__name__)
 
@@ -25,11 +27,17 @@ def download(name: str) -> None:
         archives = [
             _fetch(url, sha, root / "archives" / name) for url, sha in source.archives.items()
         ]
-        staging = folder / ".unpacking"  # readers pass over hidden folders
-        for archive in archives:
-            shutil.unpack_archive(archive, staging / archive.stem)
-        staging.rename(folder / "download")
+        with replacing(folder / "download") as staging:
+            for archive in archives:
+                _unpack(archive, staging / archive.stem)
     log.info("%s: %d labelled photos in %s", name, len(source.read(folder)), folder)
+
+
+def _unpack(archive: Path, folder: Path) -> None:
+    try:
+        shutil.unpack_archive(archive, folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise FacadeError(f"{archive} is damaged; delete it and run this again") from error
 
 
 def _fetch(url: str, sha256: str | None, folder: Path) -> Path:

@@ -8,6 +8,7 @@ import numpy as np
 from faster_coco_eval import COCO, COCOeval_faster
 from pycocotools import mask as coco_mask
 
+from facade.coco import coco_lists
 from facade.structures import Array, Size
 
 Annotation = dict[str, Any]
@@ -54,21 +55,13 @@ def _as_coco(
     classes: Sequence[str],
     box_areas: bool,
 ) -> COCO:
-    # Ids count from 1: COCO's matching takes an id of 0 for "no match".
-    rows = [
-        item
-        | {"image_id": photo, "category_id": classes.index(item["label"]) + 1, "iscrowd": 0}
-        | ({"area": item["bbox"][2] * item["bbox"][3]} if box_areas else {})
-        for photo, items in enumerate(objects, start=1)
-        for item in items
-    ]
-    return COCO(
-        {
-            "images": [{"id": n} | photo.size._asdict() for n, photo in enumerate(photos, start=1)],
-            "categories": [{"id": n, "name": name} for n, name in enumerate(classes, start=1)],
-            "annotations": [row | {"id": n} for n, row in enumerate(rows, start=1)],
-        }
-    )
+    if box_areas:
+        objects = [
+            [item | {"area": item["bbox"][2] * item["bbox"][3]} for item in items]
+            for items in objects
+        ]
+    lists = coco_lists(classes, (photo.size._asdict() for photo in photos), objects)
+    return COCO({key: list(items) for key, items in lists.items()})
 
 
 def matches(photo: Objects, levels: Sequence[float] | Array) -> Array:

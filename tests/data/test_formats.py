@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from helpers import refusal
+from helpers import refusal, save_image
 from label_files import (
     BOX,
     CORNERS,
@@ -10,115 +12,18 @@ from label_files import (
     as_base64,
     coco,
     cvat,
+    label_studio,
     labelme,
     mask,
     via,
+    voc,
     write,
 )
+from label_folders import FOLDERS, OUTLINE, RECTANGLE, VIA_BOX, VOC_BOX
+from PIL import ExifTags, Image
 
 from facade.data.catalog import read_any
 from facade.structures import VOID
-
-OUTLINE = "0 0.1 0.25 0.5 0.25 0.5 0.5 0.1 0.5"
-VIA_BOX = {"name": "rect", "x": 6, "y": 10, "width": 24, "height": 10}
-WITH_A_POINT = coco()
-WITH_A_POINT["annotations"] += coco(segmentation=[[]], bbox=[], keypoints=[1, 1, 2])["annotations"]
-FOLDERS = {
-    "coco polygon": {"c.json": coco(segmentation=[np.ravel(CORNERS).tolist()])},
-    "coco rle": {"annotations/instances_default.json": coco(segmentation=RLE)},
-    "cvat coco mask": {"c.json": coco(segmentation=RLE, iscrowd=1, attributes={})},
-    "coco plain rle": {
-        "c.json": coco(segmentation={"size": SIZE, "counts": [250, *[10, 30] * 23, 10, 1220]})
-    },
-    "coco box, Windows path": {"result.json": coco("C:\\Users\\x\\A.JPG")},
-    "label studio": {"result.json": coco("/data/local-files/?d=x%2Fa.jpg")},
-    "labelme polygon": {"a.json": labelme("polygon", CORNERS)},
-    "labelme rectangle": {"a.json": labelme("rectangle", [[30, 20], [6, 10]])},
-    "labelme mask": {
-        "a.json": labelme("mask", [[6, 10], [29, 19]], mask=as_base64(np.ones((10, 24), np.uint8)))
-    },
-    "labelme embedded": {
-        "b.json": labelme("polygon", CORNERS, imagePath="b.png", imageData=as_base64(PHOTO))
-    },
-    "via 1": {"via.json": via(VIA_BOX, version=1)},
-    "via 2 project": {
-        "via.json": {
-            "_via_img_metadata": via(
-                {
-                    "name": "polygon",
-                    "all_points_x": [6, 30, 30, 6],
-                    "all_points_y": [10, 10, 20, 20],
-                },
-                {"class": {"window": True}, "remark": "old"},
-            )
-        }
-    },
-    "cvat polygon": {"a.xml": cvat('polygon points="6,10;30,10;30,20;6,20"')},
-    "cvat turned box": {"a.xml": cvat('box xtl="13" ytl="3" xbr="23" ybr="27" rotation="90"')},
-    "cvat mask": {"a.xml": cvat('mask rle="24, 240" left="6" top="9" width="24" height="11"')},
-    "yolo": {
-        "labels/a.txt": OUTLINE + "\n\n",
-        "data.yaml": 'train: "D:\\x\\images"\nnames: [Window]',
-    },
-    "yolo box": {"labels/a.txt": "1 0.3 0.375 0.4 0.25", "classes.txt": "door\nwindow\n"},
-    "masks": {"masks/a.png": mask(2), "classes.txt": "background\ndoor\nwindow"},
-    "black and white": {"masks/a.png": mask(255), "classes.txt": "_background_\nwindow"},
-    "roboflow masks": {
-        "images/a_mask.png": mask(1),
-        "_classes.csv": "Pixel Value, Class\n0, background\n1, window",
-    },
-    "cvat masks": {
-        "SegmentationClass/a.png": mask((9, 8, 7), (0, 0, 0)),
-        "labelmap.txt": "# label:color_rgb:parts:actions\nbackground:0,0,0::\nwindow:9,8,7::",
-    },
-    "cvat coco turned box": {
-        "c.json": coco(segmentation=[], bbox=[13, 3, 10, 24], attributes={"rotation": 90.0})
-    },
-    "cvat early mask": {"a.xml": cvat('mask rle="0, 240" left="6" top="10" width="23" height="9"')},
-    "cvat group with a mask": {
-        "a.xml": cvat(
-            'mask rle="0, 120" left="6" top="10" width="24" height="5" group_id="1"',
-            'box xtl="6" ytl="15" xbr="30" ybr="20" group_id="1"',
-            'mask rle="0" left="0" top="0" width="1" height="1"',
-        )
-    },
-    "via coco with a point": {"c.json": WITH_A_POINT},
-    "label studio without its copies": {
-        "result.json": coco()
-        | {"images": [{"id": 0, "file_name": "images/0f3a9c1e__7be2d410-a.jpg", "height": None}]}
-    },
-    "label studio yolo": {
-        "labels/7be2d410-a.txt": OUTLINE,
-        "classes.txt": "door\nwindow\n",
-        "notes.json": {"categories": [{"id": "1", "name": "door"}, {"id": 0, "name": "window"}]},
-    },
-    "labelme moved mask": {
-        "a.json": labelme(
-            "mask", [[5.7, 9.6], [28.7, 18.6]], mask=as_base64(np.ones((10, 24), bool))
-        )
-    },
-    "via numbered options": {
-        "via.json": {
-            "_via_img_metadata": via(VIA_BOX, {"kind": "2"}),
-            "_via_attributes": {"region": {"kind": {"options": {"1": "Door", "2": "Window"}}}},
-        }
-    },
-    "labelme voc": {
-        "SegmentationClass/a.png": mask(1),
-        "SegmentationObject/a.png": mask(1),
-        "SegmentationClassVisualization/a.jpg": PHOTO,
-        "labels.txt": "__ignore__\n_background_\nwindow",
-    },
-    "labelme sizes as text": {"a.json": labelme("polygon", CORNERS, imageHeight="40")},
-    "roboflow masks from a spreadsheet": {
-        "images/a_mask.png": mask(1),
-        "_classes.csv": 'Pixel Value;Class\n0; background\n;\n"1";"window";a remark',
-    },
-    "labelmap without colours": {
-        "SegmentationClass/a.png": mask(2),
-        "labelmap.txt": "background:::\n\nignore:::\nwindow:::",
-    },
-}
 
 
 @pytest.mark.parametrize("windows", [False, True], ids=["plain", "with a mark and CRLF"])
@@ -216,9 +121,9 @@ def test_a_crowd_is_void_and_everything_skipped_is_counted(caplog):
         ({"c.json": '{"images": ['}, "c.json"),
         ({"c.json": coco("gone.jpg")}, "gone.jpg"),
         ({"c.json": coco(bbox=[1, 1, 2, 2], category_id=3)}, "not listed"),
-        ({"c.json": coco(), "d.json": coco()}, "labelled twice"),
+        ({"c.json": coco(), "d.json": coco(bbox=[1, 1, 5, 5])}, "labelled twice"),
         ({"c.json": coco(), "more/a.jpg": PHOTO}, "may be"),
-        ({"c.json": coco(), **FOLDERS["via 1"]}, "two formats"),
+        ({"c.json": coco("b.jpg"), "b.jpg": PHOTO, **FOLDERS["via 1"]}, "two formats"),
         ({"a.json": labelme("polygon", CORNERS, imageWidth=99)}, "labels are 99 x 40"),
         ({"labels/a.txt": OUTLINE}, "class names"),
         ({"labels/a.txt": "0 6 10 30 10 30 20", "classes.txt": "window"}, "not pixels"),
@@ -231,8 +136,19 @@ def test_a_crowd_is_void_and_everything_skipped_is_counted(caplog):
         ({"c.json": coco() | {"categories": [{"id": 7, "name": None}]}}, "no label"),
         ({"labels/a.txt": OUTLINE, "data.yaml": "names: window"}, "must be a list"),
         ({"labels/a.txt": OUTLINE, "data.yaml": "names: [a]\nkpt_shape: [2, 2]"}, "poses"),
-        ({"labels/1/a.txt": "", "labels/2/a.txt": "", "classes.txt": "window"}, "labelled twice"),
+        (
+            {"labels/1/a.txt": "", "labels/2/a.txt": OUTLINE, "classes.txt": "window"},
+            "labelled twice",
+        ),
         ({"c.json": coco("20240131-a.jpg")}, "is not in"),
+        ({"b.xml": voc(VOC_BOX, name="b.jpg")}, "b.jpg is not in"),
+        ({"a.json": '{"sha'}, "a.json"),
+        ({"a.json": labelme("polygon", CORNERS, imageHeight=float("inf"))}, "infinity"),
+        ({"a.json": labelme("polygon", CORNERS, imageHeight=60, imageWidth=40)}, "are 40 x 60"),
+        ({"c.json": coco(segmentation={"size": SIZE, "counts": [2401, -1]})}, "negative"),
+        ({"b.csv": "a.jpg,30,20,5,5,window"}, "x, y, w, h"),
+        ({"a.json": labelme("mask", CORNERS, mask=as_base64(np.ones((99, 99), bool)))}, "larger"),
+        ({"c.json": coco(segmentation=[[0, 0, 60, 40] * 20_000])}, "longer than the limit"),
     ],
 )
 def test_what_is_ambiguous_or_broken_gets_one_line(files, cause, capsys):
@@ -249,3 +165,89 @@ def test_a_photo_cut_short_fails_the_check(capsys):
     photo = write({"c.json": coco()}) / "images/a.jpg"
     photo.write_bytes(photo.read_bytes()[:-20])
     assert "a.jpg" in refusal(capsys, "data", "check", "set", "--json")
+
+
+def test_half_a_photo_with_an_end_marker_fails_the_check(capsys):
+    photo = write({"c.json": coco()}) / "images/a.jpg"
+    photo.write_bytes(photo.read_bytes()[:-42] + b"\xff\xd9")
+    assert "truncated" in refusal(capsys, "data", "check", "set", "--json")
+
+
+def test_a_label_files_encoding_is_not_guessed(capsys):
+    (write({}) / "a.json").write_bytes('{"shapes": [{"label": "窗户"}]}'.encode("gbk"))
+    assert "a.json is not UTF-8 text; save it as UTF-8" in refusal(capsys, "data", "check", "set")
+
+
+def test_unnamed_regions_are_skipped_unless_all_are_so(caplog):
+    unnamed = {"shape_attributes": VIA_BOX, "region_attributes": {}}
+    labels = via(VIA_BOX)
+    labels["a.jpg123"]["regions"].append(unnamed)
+    assert read_any(write({"v.json": labels}))[0].counts == {"window": 1}
+    assert "1 unnamed regions, skipped" in caplog.text
+    labels["a.jpg123"]["regions"][0] = unnamed
+    assert read_any(write({"v.json": labels}))[0].counts == {"object": 2}
+    no_category = coco(bbox=[6, 10, 24, 10], category_id=None) | {"categories": []}
+    assert read_any(write({"v.json": no_category}))[0].counts == {"object": 1}
+
+
+def test_a_label_file_with_no_photo_is_named(caplog):
+    assert len(read_any(write(FOLDERS["yolo"] | {"labels/b.txt": OUTLINE}))) == 1
+    assert "1 label files with no photo, such as set/labels/b.txt" in caplog.text
+
+
+@pytest.mark.parametrize(("beside", "is_the_photo"), [(mask(1), False), (PHOTO + 2, True)])
+def test_a_mask_does_not_stand_in_for_the_photo_inside_labelme(beside, is_the_photo):
+    labels = labelme("polygon", CORNERS, imagePath="b.png", imageData=as_base64(PHOTO))
+    (record,) = read_any(write({"b.json": labels, "b.png": beside}))
+    assert bool(record.photo) == is_the_photo and record.load().image.min() >= 128
+
+
+def test_label_studio_finds_a_turned_photo_whose_name_it_changed():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    save_image(Path("set/my house (2).jpg"), PHOTO, exif=exif)
+    labels = label_studio([RECTANGLE], image="/data/upload/1/0a1b2c3d-my_house_2.jpg")
+    (record,) = read_any(write({"p.json": labels}))
+    assert record.load().instances.boxes.tolist() == [[4, 15, 20, 30]]
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("c.json", "a.jpg"),
+        ("labels/c.json", "a.jpg"),
+        ("deep/labels/c.json", "images/a.jpg"),
+        ("deep/labels/c.json", "..\\..\\images\\a.jpg"),
+    ],
+)
+def test_one_label_file_is_read_alone(name, written, monkeypatch):
+    path = write({name: coco(written), Path(name).with_stem("d"): coco(bbox=[1, 1, 2, 2])}) / name
+    monkeypatch.chdir(path.parent)
+    (record,) = read_any(Path(path.name))
+    assert (record.name, record.load().instances.boxes.tolist()) == ("a", [BOX])
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        {"storeys": 4, "main": True},
+        {"flags": {"main": True, "3 storeys": False, "4 storeys": True}},
+        {"storeys": 3, "description": "Storeys: 4", "attributes": {"main": "true"}},
+    ],
+)
+def test_a_wall_in_labelme_has_its_corners_its_storeys_and_its_place(facts):
+    corners = [[0.1, 0.2], [9.3, 1], [9, 9], [0, 9]]
+    labels = labelme("polygon", CORNERS)
+    labels["shapes"] = [
+        {"label": "Building", "points": CORNERS},
+        {"label": "wall", "points": corners} | facts,
+    ]
+    main, other = read_any(write({"a.json": labels}))[0].load().walls
+    assert (main.outline.tolist(), main.storeys, other.storeys) == (corners, 4, None)
+
+
+def test_a_far_reaching_polygon_is_clipped_before_it_is_filled():
+    star = [[30, 20], [999_999, 20], [999_999, 999_999], [30, 999_999]]
+    (record,) = read_any(write({"c.json": coco(segmentation=[np.ravel(star).tolist()])}))
+    (found,) = record.load().instances.masks
+    assert (found.box, found.area) == ((30, 20, 60, 40), 600)

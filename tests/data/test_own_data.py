@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import TINY_DENSE, facade, metrics, save_image, write_coco
+from helpers import TINY_DENSE, facade, metrics, refusal, save_image, write_coco
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from label_files import CORNERS, PHOTO, as_base64, coco, labelme, write
@@ -23,6 +23,38 @@ def test_check_shows_counts_twins_and_a_sheet(capsys):
     assert json.loads(capsys.readouterr().out) == {"images": 4, "instances": {"window": 3}}
     assert facade("data", "check", "set") == 0
     assert "valid0.jpg" in capsys.readouterr().out and Path("contact_sheet.jpg").exists()
+
+
+@pytest.mark.parametrize("name", ["contact_sheet.jpg", "model.safetensors"])
+def test_check_replaces_no_file_but_its_own_sheet(name, capsys):
+    write({"c.json": coco()})
+    assert [facade("data", "check", "set") for _ in range(2)] == [0, 0]
+    mine = save_image(Path(name), PHOTO, format="jpeg").read_bytes()
+    assert name in refusal(capsys, "data", "check", "set", "--sheet", name)
+    assert Path(name).read_bytes() == mine
+
+
+def test_convert_leaves_its_source_readable_and_nothing_behind_a_failure(capsys):
+    photo = write({"c.json": coco()}) / "images/a.jpg"
+    convert = ["data", "convert", "set", "--to", "coco", "--out"]
+    assert "inside set" in refusal(capsys, *convert, "set/coco")
+    photo.write_bytes(photo.read_bytes()[:-42] + b"\xff\xd9")
+    assert "truncated" in refusal(capsys, *convert, "out")
+    assert list(Path().iterdir()) == [Path("set")]
+
+
+@pytest.mark.parametrize("form", ["coco", "labelme"])
+def test_convert_keeps_walls_and_which_classes_were_labelled(form):
+    small = [0.5, 0.25, 9.1, 1, 9, 9]
+    labels = coco(segmentation=[small], storeys=3, main=True)
+    labels["annotations"] += coco()["annotations"]
+    labels["categories"] = [{"id": 7, "name": "wall"}]
+    labels["images"][0]["labelled"] = ["wall", "door"]
+    assert facade("data", "convert", write({"c.json": labels}), "--to", form, "--out", "out") == 0
+    sample = read_any(Path("out"))[0].load()
+    walls = [(wall.outline.ravel().tolist(), wall.storeys) for wall in sample.walls]
+    assert walls == [(small, 3), (np.ravel(CORNERS).tolist(), None)]
+    assert sample.labelled == {"facade", "door"}
 
 
 def test_check_finds_roboflows_variations_in_two_splits(capsys):

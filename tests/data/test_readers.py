@@ -74,7 +74,8 @@ def test_each_layout_gives_instances_and_a_class_map(tmp_path, name, photo, labe
 
 def test_cmp_boxes_come_from_the_xml_whose_x_is_the_row(tmp_path):
     write(tmp_path, "cmp_b0001.jpg", "cmp_b0001.png", labels(2, 3, 1))
-    box = "<object>\r<points><x>{}</x><x>{}</x><y>{}</y><y>{}</y></points>\r<labelname>\rwindow\r</labelname></object>\r"  # noqa: E501
+    points = "<points><x>{}</x><x>{}</x><y>{}</y><y>{}</y></points>"
+    box = f"<object>\r{points}\r<labelname>\rwindow\r</labelname></object>\r"
     (tmp_path / "cmp_b0001.xml").write_text(box.format(0.25, 0.5, 0.1, 1) + box.format(*[0.5] * 4))
     assert SOURCES["cmp"].read(tmp_path)[0].load().instances.boxes.tolist() == [[6, 10, 60, 20]]
 
@@ -101,6 +102,16 @@ def test_coco_with_ids_from_zero_no_info_and_degenerate_shapes(tmp_path, caplog)
     assert instances.boxes.tolist() == [[0, 5, 10, 15], [30, 5, 40, 15]]
     assert instances.labels.tolist() == ["window", "balcony"]
     assert ["2 objects with no area" in message for message in caplog.messages] == [True]
+
+
+def test_of_the_authors_overlapping_files_only_the_whole_set_is_read(tmp_path):
+    folder = tmp_path / "data/deepwindows/train"
+    for name, windows in {"ALL": 2, "CMP": 1}.items():
+        write_coco(folder, [{"bbox": [1, 1, 9, 9]}] * windows)
+        (written,) = (path for path in folder.glob("*.json") if "Window" not in path.name)
+        written.rename(folder / f"Window_Instances_{name}_train.json")
+    (record,) = SOURCES["deepwindows"].read(folder.parent)
+    assert record.counts == {"window": 2}
 
 
 def test_the_authors_val_folder_is_our_test(tmp_path):

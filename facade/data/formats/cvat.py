@@ -8,17 +8,9 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from facade.data.formats.folder import LabelFolder
-from facade.data.formats.shapes import (
-    Entry,
-    Shape,
-    class_name,
-    ellipse,
-    grouped,
-    placed,
-    polygon,
-    rectangle,
-    split_named,
-)
+from facade.data.formats.outlines import ellipse, placed, polygon, rectangle
+from facade.data.formats.shapes import Entry, Shape, class_name, grouped, split_named
+from facade.data.formats.walls import with_wall_facts
 from facade.structures import Mask, Size
 
 
@@ -34,7 +26,8 @@ def read_cvat(folder: LabelFolder, path: Path, root: Element) -> Iterator[Entry]
         for element in image:
             if shape := _shape(element):
                 group = element.get("group_id", "0")
-                shapes.append((None if group == "0" else group, shape))
+                attributes = {item.get("name", ""): item.text for item in element}
+                shapes.append((None if group == "0" else group, with_wall_facts(shape, attributes)))
             else:
                 folder.notes["points, lines and tags skipped"] += 1
         subset, name = image.get("subset", ""), image.attrib["name"]
@@ -44,8 +37,10 @@ def read_cvat(folder: LabelFolder, path: Path, root: Element) -> Iterator[Entry]
 
 
 def _shape(element: Element) -> Shape | None:
+    attributes = {"rotation": "0"} | element.attrib
+
     def numbers(*keys: str) -> list[float]:
-        return [float((({"rotation": "0"}) | element.attrib)[key]) for key in keys]
+        return [float(attributes[key]) for key in keys]
 
     label = class_name(element.attrib["label"])
     match element.tag:
@@ -54,9 +49,8 @@ def _shape(element: Element) -> Shape | None:
         case "ellipse":
             return Shape(label, [ellipse(*numbers("cx", "cy", "rx", "ry", "rotation"))])
         case "polygon":
-            return Shape(
-                label, [polygon([p.split(",") for p in element.attrib["points"].split(";")])]
-            )
+            points = [point.split(",") for point in attributes["points"].split(";")]
+            return Shape(label, [polygon(points)])
         case "mask":
             frame = [int(value) for value in numbers("left", "top", "width", "height")]
             return Shape(label, pixels=partial(_decoded, element.attrib["rle"], frame))
@@ -71,8 +65,9 @@ def _decoded(rle: str, frame: list[int], size: Size) -> Mask:
         return Mask.from_box((0, 0, 0, 0), size)
     if runs.sum() == (width + 1) * (height + 1):  # early versions wrote each side one short
         width, height = width + 1, height + 1
-    if runs.sum() != width * height or width * height > 4 * size.width * size.height:
+    if runs.sum() != width * height or runs.min() < 0:
         raise ValueError("a mask's run lengths do not fit its box")
-    return placed(
-        np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(height, width), left, top, size
-    )
+    if runs.max() > width * height or width * height > 4 * size.width * size.height:
+        raise ValueError("a mask is larger than its photo")
+    bitmap = np.repeat(np.arange(len(runs)) % 2 == 1, runs).reshape(height, width)
+    return placed(bitmap, left, top, size)

@@ -4,18 +4,27 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
 from facade.classes import OTHER
-from facade.structures import Array, Mask, Size, box_corners
+from facade.data.formats.outlines import polygon
+from facade.structures import MAX_OUTLINE, Array, Mask, Size
 
-ALIASES = {"balcony-fence": "balcony", "windows": "window", "wall": "facade", "background": OTHER}
+ALIASES = {
+    "balcony-fence": "balcony",
+    "windows": "window",
+    "wall": "facade",
+    "building": "facade",
+    "background": OTHER,
+}
 IGNORE = "ignore"  # the label of an area that is neither taught nor scored
+UNNAMED = ""
 SPLIT_WORDS = {
     "train": "train",
     "training": "train",
@@ -24,13 +33,25 @@ SPLIT_WORDS = {
 } | dict.fromkeys(("val", "valid", "validation"), "val")
 
 Notes = Counter[str]  # what was repaired or skipped, and how often
+BOXES = "boxes without an outline, taken as rectangles"
+
+
+def shape_label(typed: object) -> str:
+    if typed is None:
+        return UNNAMED
+    name = " ".join(unicodedata.normalize("NFC", str(typed)).lower().split()).strip("_")
+    return ALIASES.get(name, name)
 
 
 def class_name(typed: object) -> str:
-    name = " ".join(unicodedata.normalize("NFC", str(typed)).lower().split()).strip("_")
-    if typed is None or not name:
-        raise ValueError("an object has no label")
-    return ALIASES.get(name, name)
+    if (name := shape_label(typed)) == UNNAMED:
+        raise ValueError("a class has no label")
+    return name
+
+
+def labelled_classes(image: dict[str, Any]) -> frozenset[str] | None:
+    """Our own key, for a photo on which only some classes were drawn."""
+    return frozenset(map(class_name, image["labelled"])) if "labelled" in image else None
 
 
 def split_named(*names: str) -> str | None:
@@ -57,15 +78,30 @@ class Shape:
     def mask(self, size: Size) -> Mask:
         return self.pixels(size) if self.pixels else Mask.from_polygons(self.outlines, size)
 
+    def resized(self, old: Size, new: Size) -> Shape:
+        scale = np.divide(new, old)[::-1]
+        if self.pixels:
+            return replace(self, pixels=partial(_scaled_mask, self, old, np.diag([*scale, 1])))
+        return replace(self, outlines=[polygon(outline * scale) for outline in self.outlines])
+
     def is_plainly_inside(self, size: Size) -> bool:
         """A quick test that spares most shapes from being filled just to be counted."""
-        for outline in self.outlines:
+        if sum(map(len, self.outlines)) * sum(size) > MAX_OUTLINE:
+            return False
+        for outline in (part.astype(np.float32) for part in self.outlines):
+            if len(outline) < 3:
+                return False
             x, y, width, height = cv2.boundingRect(outline)
             if min(x, y) < 0 or x + width > size.width + 1 or y + height > size.height + 1:
                 return False
-            if len(outline) < 3 or cv2.contourArea(outline) < 2 * max(width, height):
+            if cv2.contourArea(outline) < 2 * max(width, height):
                 return False
         return bool(self.outlines)
+
+
+def _scaled_mask(shape: Shape, old: Size, scaling: Array, new: Size) -> Mask:
+    mask = shape.mask(old)
+    return mask.warped(scaling, new) if mask.bitmap.size else mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,38 +117,6 @@ class Entry:
     labelled: frozenset[str] | None = None  # the classes drawn on this photo, if not all
 
 
-def polygon(points: object) -> Array:
-    outline = np.array(points, np.float32).reshape(-1, 2)
-    if not (np.abs(outline) < 1e6).all():
-        raise ValueError("a point is not a number, or is far outside its photo")
-    return outline
-
-
-def rectangle(x0: float, y0: float, x1: float, y1: float, degrees: float = 0) -> Array:
-    return _turned(box_corners(np.array([x0, y0, x1, y1], float)), degrees)
-
-
-def ellipse(x: float, y: float, radius_x: float, radius_y: float, degrees: float = 0) -> Array:
-    angles = np.linspace(0, 2 * np.pi, 64, endpoint=False)
-    return _turned(
-        np.stack([x + radius_x * np.cos(angles), y + radius_y * np.sin(angles)], 1), degrees
-    )
-
-
-def _turned(points: Array, degrees: float) -> Array:
-    """Clockwise on the screen, about the shape's centre."""
-    if degrees:
-        turn = cv2.getRotationMatrix2D(points.mean(0).tolist(), -degrees, 1)
-        points = points @ turn[:, :2].T + turn[:, 2]
-    return polygon(points)
-
-
-def placed(bitmap: Array, x: int, y: int, size: Size) -> Mask:
-    """A bitmap whose corner is at (x, y), clipped to the photo."""
-    visible = bitmap[max(-y, 0) : max(size.height - y, 0), max(-x, 0) : max(size.width - x, 0)]
-    return Mask.tight(max(x, 0), max(y, 0), visible)
-
-
 def grouped(shapes: Iterable[tuple[Hashable | None, Shape]]) -> list[Shape]:
     """Shapes that share a label and a group are parts of one object."""
     groups = defaultdict(list)
@@ -122,9 +126,11 @@ def grouped(shapes: Iterable[tuple[Hashable | None, Shape]]) -> list[Shape]:
 
 
 def _joined(parts: list[Shape]) -> Shape:
+    storeys = next((part.storeys for part in parts if part.storeys is not None), None)
+    whole = Shape(parts[0].label, storeys=storeys, is_main=any(part.is_main for part in parts))
     if any(part.pixels for part in parts):
-        return Shape(parts[0].label, pixels=partial(_union, parts))
-    return Shape(parts[0].label, [outline for part in parts for outline in part.outlines])
+        return replace(whole, pixels=partial(_union, parts))
+    return replace(whole, outlines=[outline for part in parts for outline in part.outlines])
 
 
 def _union(parts: list[Shape], size: Size) -> Mask:

@@ -1,56 +1,61 @@
 """YOLO segmentation: a text file for each photo, and the names in data.yaml or classes.txt."""
 
-import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import yaml
 
-from facade.data.formats.folder import LabelFolder, reading
-from facade.data.formats.shapes import Entry, Shape, class_name, polygon, rectangle, split_named
+from facade.data.formats.class_lists import NAME_LISTS, listed_names, read_yaml, yaml_names
+from facade.data.formats.folder import LabelFolder
+from facade.data.formats.outlines import polygon, rectangle
+from facade.data.formats.reading import first_text, reading
+from facade.data.formats.shapes import BOXES, Entry, Shape, split_named
 from facade.errors import FacadeError
 from facade.images import upright_size
 from facade.structures import Size
 
-NAME_LISTS = ("classes.txt", "obj.names")
-NUMBERING = "notes.json"  # Label Studio's, beside its classes.txt
+LINE = re.compile(r"\d[\d.e+]*[ \t]+-?[\d.]")  # a class's number, and then a coordinate
 
 
 def label_files(folder: LabelFolder) -> list[Path]:
-    """Text files in a `labels` folder, or beside a photo of their name."""
-    beside = {photo.with_suffix("") for photo in folder.photos}
-    return [
-        path
-        for path in folder.ending(".txt")
-        if path.name.lower() not in NAME_LISTS
-        and ("labels" in map(str.lower, folder.folders_of(path)) or path.with_suffix("") in beside)
-    ]
+    """In each folder that holds YOLO's lines, the text files that do or that have a photo."""
+    homes = defaultdict(list)
+    for path in folder.label_files(".txt"):
+        if path.name.lower() not in NAME_LISTS:
+            homes[path.parent].append(path)
+    return [path for files in homes.values() for path in _labels_among(folder, files)]
 
 
-def read_yolo(folder: LabelFolder) -> Iterator[Entry]:
-    files = label_files(folder)
+def _labels_among(folder: LabelFolder, files: list[Path]) -> list[Path]:
+    paired = {path for path in files if folder.has_photo_called(path.stem)}
+    if not (paired or "labels" in map(str.lower, folder.folders_of(files[0]))):
+        return []
+    starts = {path: first_text(path) for path in files}
+    fitting = {path for path in files if LINE.match(starts[path])}
+    are_all_empty = not any(starts[path] for path in paired)
+    return sorted(paired | fitting) if fitting or are_all_empty else []
+
+
+def read_yolo(folder: LabelFolder, files: list[Path]) -> Iterator[Entry]:
     names, splits = _settings(folder, files[0])
-    labelled: dict[Path, Path] = {}
+    labelled = set()
     for path in files:
-        twin = "/".join(
-            "images" if part.lower() == "labels" else part for part in folder.folders_of(path)[::-1]
-        )
-        photo = folder.photo(f"{twin}/{path.stem}.", path)
-        if labelled.setdefault(photo, path) != path:
-            raise FacadeError(f"{photo} is labelled twice: in {labelled[photo]} and {path}")
-    homes = {photo.parent for photo in labelled}
-    for photo in folder.photos:
-        if source := labelled.get(photo):
+        with folder.skipping_orphan(path), reading(path, "YOLO labels"):
+            folders = folder.folders_of(path)[::-1]
+            twin = ["images" if name.lower() == "labels" else name for name in folders]
+            photo = folder.photo("/".join([*twin, f"{path.stem}."]), path)
             size = upright_size(photo)
-            with reading(source, "YOLO labels"):
-                lines = filter(str.strip, source.read_text("utf-8-sig").splitlines())
-                shapes = [_shape(folder, line.split(), names, size) for line in lines]
-            yield Entry(source, photo, shapes, size, splits.get(photo))
-        elif photo.parent in homes:  # YOLO's own rule
+            lines = filter(str.strip, path.read_text("utf-8-sig").splitlines())
+            shapes = [_shape(folder, line.split(), names, size) for line in lines]
+            labelled.add(photo)
+            yield Entry(path, photo, shapes, size, splits.get(photo))
+    homes = {photo.parent for photo in labelled}
+    for photo in [] if folder.only else folder.photos:
+        if photo not in labelled and photo.parent in homes:  # YOLO's own rule
             folder.notes["photos without a label file, taken to have no objects"] += 1
             yield Entry(photo, photo, [], None, splits.get(photo))
 
@@ -67,7 +72,7 @@ def _shape(folder: LabelFolder, words: list[str], names: dict[int, str], size: S
     points = np.reshape(values, (-1, 2)) * size[::-1]
     if len(points) != 2:
         return Shape(names[int(number)], [polygon(points)])
-    folder.notes["boxes without an outline, taken as rectangles"] += 1
+    folder.notes[BOXES] += 1
     centre, extent = points
     return Shape(names[int(number)], [rectangle(*(centre - extent / 2), *(centre + extent / 2))])
 
@@ -77,11 +82,11 @@ def _settings(folder: LabelFolder, example: Path) -> tuple[dict[int, str], dict[
     found = []
     for path in folder.ending(".yaml", ".yml"):
         with reading(path, "YAML"):
-            content = _yaml(path)
+            content = read_yaml(path)
             if isinstance(content, dict) and content.get("names"):
-                found.append((path, _yaml_names(content), _splits(folder, path, content)))
+                found.append((path, yaml_names(content), _splits(folder, path, content)))
     for path in [] if found else [p for p in folder.files if p.name.lower() in NAME_LISTS]:
-        found.append((path, _listed_names(path), {}))
+        found.append((path, listed_names(path), {}))
     if not found:
         raise FacadeError(
             f"{example}: YOLO labels need their class names, in data.yaml or classes.txt"
@@ -89,38 +94,6 @@ def _settings(folder: LabelFolder, example: Path) -> tuple[dict[int, str], dict[
     if others := [path for path, names, _ in found if names != found[0][1]]:
         raise FacadeError(f"{found[0][0]} and {others[0]} name the classes differently")
     return found[0][1:]
-
-
-def _yaml(path: Path) -> Any:
-    """All as text, or a class called `no` would be False. A Windows path holds no escapes."""
-    text = re.sub(
-        r"(?m)^(path|train|val\w*|test) *:.*",
-        lambda line: line[0].replace("\\", "/"),
-        path.read_text("utf-8-sig"),
-    )
-    return yaml.load(text, yaml.BaseLoader)
-
-
-def _yaml_names(content: dict[str, Any]) -> dict[int, str]:
-    names = content["names"]
-    if "kpt_shape" in content:
-        raise ValueError("it describes poses, whose points are no outlines")
-    if isinstance(names, str):
-        raise ValueError("names must be a list, as in `names: [window, door]`")
-    pairs = names.items() if isinstance(names, dict) else enumerate(names)
-    return {int(number): class_name(name) for number, name in pairs}
-
-
-def _listed_names(path: Path) -> dict[int, str]:
-    with reading(path, "a list of classes"):
-        names = [class_name(line) for line in path.read_text("utf-8-sig").strip().splitlines()]
-    numbering = path.with_name(NUMBERING)
-    if numbering.is_file():  # a Label Studio project may choose its numbers, in any order
-        with reading(numbering, f"the numbers of the lines of {path.name}"):
-            numbers = [int(c["id"]) for c in json.loads(numbering.read_bytes())["categories"]]
-            if numbers != list(range(len(numbers))):
-                return dict(zip(numbers, names, strict=True))
-    return dict(enumerate(names))
 
 
 def _splits(folder: LabelFolder, path: Path, content: dict[str, Any]) -> dict[Path, str]:

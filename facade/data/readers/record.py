@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from facade.errors import FacadeError
+from facade.data.formats.sizes import size_error
 from facade.images import read_photo
+from facade.progress import track
 from facade.structures import ClassMap, Instances, Sample, Size
 
 
@@ -23,22 +24,28 @@ class Record:
     counts: Counter[str] | None = None
 
 
+def counted(records: list[Record]) -> list[Record]:
+    """Each with its size and counts, for which some must be decoded."""
+    return [_counted(record) for record in track(records, "Counting", len(records))]
+
+
+def _counted(record: Record) -> Record:
+    if record.counts is not None:
+        return record
+    sample = record.load()
+    return replace(record, size=sample.size, counts=Counter(sample.instances.labels.tolist()))
+
+
 def original_name(name: str) -> str:
     """Roboflow calls each of its variations of a photo NAME.rf.HASH."""
     return name.split(".rf.")[0]
-
-
-def check_size(label_file: Path, labels: Size, photo: Path, upright: Size) -> None:
-    if labels != upright:
-        raise FacadeError(
-            f"{label_file}: the labels are {labels.width} x {labels.height}, but {photo.name} is "
-            f"{upright.width} x {upright.height} when upright"
-        )
 
 
 def labelled_photo(
     dataset: str, photo: Path, label_file: Path, class_map: ClassMap, instances: Instances
 ) -> Sample:
     image = read_photo(photo)
-    check_size(label_file, Size(*class_map.ids.shape), photo, Size(*image.shape[:2]))
+    labels, upright = Size(*class_map.ids.shape), Size(*image.shape[:2])
+    if labels != upright:
+        raise size_error(label_file, labels, photo, upright)
     return Sample(photo.stem, dataset, image, instances, class_map, frozenset(class_map.names))
