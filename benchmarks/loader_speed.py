@@ -26,7 +26,7 @@ def measure(name: str) -> None:
 
     def step(batch: Batch) -> None:
         optimizer.zero_grad()
-        torch.stack(list(network.losses(batch).values())).sum().backward()
+        torch.stack(list(network.batch_losses(batch).values())).sum().backward()
         optimizer.step()
 
     stepping = seconds(step, [load(number) for number in range(5)])

@@ -13,14 +13,14 @@ from timing import DETECTIONS, PHOTO, cmp_photos, seconds, stock_mask_rcnn, stoc
 
 from facade.batches import collate
 from facade.models.folding import fold_batch_norms
-from facade.models.weights import Model
+from facade.models.trained import TrainedNetwork
 from facade.structures import Array, ClassMap, Instances, Mask, Sample
 from facade.training.config import RunConfig, checked, composed
 from facade.training.hardware import keep_freed_memory
 from facade.training.start import starting_model
 
 
-def paper_model() -> Model:
+def paper_model() -> TrainedNetwork:
     torch.manual_seed(0)
     config = composed("model=deepwindows", "size=paper", "data=cmp", "data.classes=[window]")
     return starting_model(checked(RunConfig, config))
@@ -84,7 +84,7 @@ def main() -> None:
     compare(
         "a training step",
         stepping(stock, lambda sample: stock_losses(stock, sample), samples),
-        stepping(ours, lambda sample: ours.losses(collate([sample], ["window"])), samples),
+        stepping(ours, lambda sample: ours.batch_losses(collate([sample], ["window"])), samples),
     )
 
 

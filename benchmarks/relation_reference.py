@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import torch
 
-from facade.models.relation import Relation, geometry_biases
+from facade.models.deepwindows.relation import Relation, geometry_biases
 
 
 def relative_error(reference: dict[str, np.ndarray], relations: int) -> float:

@@ -5,6 +5,7 @@ defaults:
   - recipe: ${model}/${size}
   - data: synthetic
   - optional tuning: ${size}_${data}
+  - overview: null # for dense: a look at the whole photo, which also finds walls
   - logger: csv
   - experiment: null
   - row: null # of an experiment whose rows differ in several keys
@@ -15,6 +16,8 @@ resume: null # a run's folder
 init_from: null # a weights file, a run's folder, or shipped
 pretrained: true # start from ImageNet weights, where the encoder has any
 transfer: true # false starts at random, whatever init_from and pretrained say
+learn: null # any of objects, walls and encoder; by default the first two, as far as they are labelled
+feature_folder: null # keeps a frozen encoder's features for later runs
 workers: null # loader processes: none on a CPU, up to 8 for each GPU
 
 trainer:

@@ -42,17 +42,10 @@ def regrouped(
 
 def connected_masks(pixels: Array) -> list[Mask]:
     """The 4-connected regions of a boolean image."""
-    count, regions = cv2.connectedComponents(pixels.view(np.uint8), connectivity=4)
-    # The ends of the rows' runs fix the boxes, far sooner than OpenCV's pass over every pixel.
-    padded = np.pad(pixels, ((0, 0), (1, 1)))
-    y, x = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), pixels.shape[1] + 1)
-    owners: Array = regions[y[::2], x[::2]]
-    boxes = np.tile([pixels.size, pixels.size, 0, 0], (count, 1))
-    np.minimum.at(boxes[:, :2], owners, np.stack([x[::2], y[::2]], 1))
-    np.maximum.at(boxes[:, 2:], owners, np.stack([x[1::2], y[::2] + 1], 1))
+    _, regions, stats, _ = cv2.connectedComponentsWithStats(pixels.view(np.uint8), connectivity=4)
     return [
-        Mask(x0, y0, regions[y0:y1, x0:x1] == region)
-        for region, (x0, y0, x1, y1) in enumerate(boxes[1:].tolist(), start=1)
+        Mask(x, y, regions[y : y + height, x : x + width] == region)
+        for region, (x, y, width, height, _) in enumerate(stats[1:].tolist(), start=1)
     ]
 
 
@@ -72,6 +65,6 @@ def painted(instances: Instances, classes: Sequence[str], size: Size) -> ClassMa
     """A class map for a model that has none."""
     names = (OTHER, *classes)
     ids = np.zeros(size, np.uint8)
-    for index in np.argsort(instances.scores):
-        instances.masks[index].paint(ids, names.index(instances.labels[index]))
+    surest_last = instances[np.argsort(instances.scores)]
+    surest_last.paint(ids, map(names.index, surest_last.labels))
     return ClassMap(ids, names)

@@ -39,6 +39,16 @@ def translation(x: float, y: float) -> Array:
     return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]], float)
 
 
+def scaling(source: Size, target: Size) -> Array:
+    """The homography from a picture to a resized copy of it."""
+    return np.diag([target.width / source.width, target.height / source.height, 1])
+
+
+def box_scaling(source: Size, target: Size) -> Array:
+    """The same, as the factors of a box's four numbers."""
+    return np.tile(scaling(source, target).diagonal()[:2], 2).astype(np.float32)
+
+
 def warp(
     pixels: Array, homography: Array, size: Size, fill: int = 0, nearest: bool = False
 ) -> Array:
@@ -148,6 +158,12 @@ class Mask:
     @property
     def area(self) -> int:
         return int(np.count_nonzero(self.bitmap))
+
+    def shared_area(self, other: Mask) -> int:
+        x0, y0 = max(self.x, other.x), max(self.y, other.y)
+        first, second = (mask.bitmap[y0 - mask.y :, x0 - mask.x :] for mask in (self, other))
+        height, width = np.minimum(first.shape, second.shape)
+        return int(np.count_nonzero(first[:height, :width] & second[:height, :width]))
 
     def paint(self, canvas: Array, value: int | Array) -> None:
         canvas[self.slices][self.bitmap] = value
@@ -310,6 +326,16 @@ class Wall:
 
 
 @dataclass(frozen=True, eq=False)
+class Overview:
+    """The whole of the photo that a training crop was cut from, squeezed into a square."""
+
+    image: Array
+    walls: Sequence[Wall] | None
+    hidden: Array | None
+    placement: Array  # the homography from the crop's pixels to these
+
+
+@dataclass(frozen=True, eq=False)
 class Sample:
     """A labelled photo, as every reader yields it."""
 
@@ -321,6 +347,7 @@ class Sample:
     labelled: frozenset[str]  # the classes that this data set labels; others are ignored
     walls: Sequence[Wall] | None = None  # the main one first; None where walls are not labelled
     hidden: Array | None = None  # (H, W) uint8: 1 on trees, cars and fences, 0 elsewhere, or VOID
+    overview: Overview | None = None
 
     @property
     def size(self) -> Size:
@@ -348,6 +375,10 @@ class Prediction:
     class_map: ClassMap | None = None
     walls: Sequence[Wall] | None = None  # the main one first
     hidden: Array | None = None  # (h, w) bool, spanning the photo: what would hide a wall
+
+    def with_walls_of(self, whole: Prediction) -> Prediction:
+        """Tiles and close looks find objects; only a look at the whole photo finds its walls."""
+        return replace(self, walls=whole.walls, hidden=whole.hidden)
 
     def above(self, min_score: float) -> Prediction:
         """With only the objects that reach a score."""

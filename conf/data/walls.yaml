@@ -1,4 +1,8 @@
-defaults: [base, _self_]
+defaults:
+  - base
+  - _self_
+  - override /model: dense
+  - override /overview: frozen
 
 sets: [walls]
 classes: [window, door]

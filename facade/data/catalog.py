@@ -12,6 +12,7 @@ from facade.data.readers.labelled import read_labelled
 from facade.data.readers.record import Record
 from facade.data.readers.street import read_street
 from facade.data.readers.walls import read_walls
+from facade.data.synthetic import synthetic_records
 from facade.errors import FacadeError
 from facade.files import find_files, read_dotenv
 
@@ -31,6 +32,7 @@ _ARTDECO = "https://github.com/raghudeep/ParisArtDecoFacadesDataset"
 OWN_LABELS = "custom"  # the group of a user's records
 MERGED = ("cmp", "etrims", "ecp", "graz50", "ruemonge", "artdeco")
 SOURCES = {
+    "synthetic": Source(lambda _: synthetic_records()),
     "cmp": Source(
         read_cmp,
         {

@@ -2,8 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -14,11 +14,12 @@ from facade.data.catalog import SOURCES, data_folder, how_to_get, read_any
 from facade.data.overlap import without_overlap
 from facade.data.readers.record import Record
 from facade.data.splits import FOLDS, Parts, saved_split, split_records
-from facade.data.synthetic import synthetic_records
 from facade.errors import FacadeError
 from facade.structures import Sample, Size, translation
 
 log = logging.getLogger(__name__)
+
+USERS_FOLDER = "custom"
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,22 @@ class DataConfig:
     skip_missing: bool = False
     crop_folds: bool = False  # the patch ConvNet's protocol: folds see the facade alone
     limit: int | None = None  # use only so many photos of each part
+    weights: Mapping[str, float] = field(default_factory=dict)  # how often a set is drawn
+
+    @property
+    def is_users_folder(self) -> bool:
+        """Whether `root` holds a labelling tool's files, which then say what the classes are."""
+        return USERS_FOLDER in self.sets
 
     def __post_init__(self) -> None:
         for key in ("sets", "classes", "regions"):
             names = getattr(self, key)
-            if (not names and list(self.sets) != ["custom"]) or len(set(names)) < len(names):
+            if (not names and not self.is_users_folder) or len(set(names)) < len(names):
                 raise FacadeError(f"data.{key} must list at least one name, and none twice")
+        if self.is_users_folder and len(self.sets) > 1:
+            raise FacadeError("data=custom cannot be mixed with other sets")
+        if not all(0 <= weight <= 100 for weight in self.weights.values()):
+            raise FacadeError("data.weights run from 0 to 100")
 
 
 def load_parts(config: DataConfig, split: str) -> Parts:
@@ -91,9 +102,7 @@ def _split(records: list[Record], split: str, saved: Path | None, earlier: Path 
 
 
 def _find_records(config: DataConfig) -> list[Record]:
-    if list(config.sets) == ["synthetic"]:
-        return synthetic_records()
-    if list(config.sets) == ["custom"]:
+    if config.is_users_folder:
         if not config.root:
             raise FacadeError("data=custom needs data.root=DIR, the folder of your labels")
         return _distinct(read_any(Path(config.root)))

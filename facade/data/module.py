@@ -14,7 +14,7 @@ from facade.data.streams import TrainingStream, WholePhotos
 from facade.structures import Sample
 
 
-class Facades(LightningDataModule):
+class PhotoDataModule(LightningDataModule):
     def __init__(
         self,
         stream: TrainingStream,

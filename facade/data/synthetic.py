@@ -13,6 +13,7 @@ from facade.structures import (
     Mask,
     Sample,
     Size,
+    Wall,
     box_corners,
     project,
     translation,
@@ -45,7 +46,8 @@ def draw_facade(seed: int, size: Size = SIZE) -> Sample:
     image = cv2.GaussianBlur(np.clip(canvas.image + grain, 0, 255).astype(np.uint8), (0, 0), 0.6)
     instances = Instances.from_masks(canvas.masks, canvas.labels)
     class_map = ClassMap(canvas.ids, CLASSES)
-    return Sample(_name(seed), "synthetic", image, instances, class_map, frozenset(CLASSES))
+    labels = instances, class_map, frozenset(CLASSES), canvas.walls, canvas.hidden
+    return Sample(_name(seed), "synthetic", image, *labels)
 
 
 def camera_turn(size: Size, yaw: float, pitch: float) -> tuple[Array, Size]:
@@ -78,6 +80,8 @@ class _Canvas:
         sky = np.linspace(rng.uniform(110, 240, 3), rng.uniform(60, 140), size.height)
         self.image = np.repeat(sky[:, None], size.width, axis=1)
         self.ids = np.zeros(size, np.uint8)
+        self.hidden = np.zeros(size, np.uint8)
+        self.walls: list[Wall] = []
         self.masks: list[Mask] = []
         self.labels: list[str] = []
         corners = _rectangle(*rng.uniform(0.03, 0.14, 2), *rng.uniform(0.86, 0.97, 2))
@@ -87,9 +91,9 @@ class _Canvas:
 
     def paint(self, outline: Array, colour: Array, region: str | None = None) -> Mask:
         mask = Mask.from_polygons([project(self.to_photo, outline)], self.size)
-        self.image[mask.slices][mask.bitmap] = colour
+        mask.paint(self.image, colour)
         if region:
-            self.ids[mask.slices][mask.bitmap] = CLASSES.index(region)
+            mask.paint(self.ids, CLASSES.index(region))
         return mask
 
     def add(self, name: str, outline: Array, colour: Array) -> None:
@@ -101,6 +105,7 @@ class _Canvas:
         wall, glass = rng.uniform(140, 225) + rng.uniform(-30, 30, 3), rng.uniform(20, 90, 3)
         self.paint(_rectangle(0, 0, 1, 1), wall, "facade")
         rows, columns = rng.integers(2, 6), rng.integers(3, 8)
+        self.walls.append(Wall(project(self.to_photo, _rectangle(0, 0, 1, 1)), storeys=int(rows)))
         half_width, height = rng.uniform(0.2, 0.33) / columns, rng.uniform(0.42, 0.6) / rows
         door = rng.integers(columns)
         for row in range(rows):
@@ -133,7 +138,7 @@ class _Canvas:
         for _ in range(12):
             leaves = self.rng.uniform(0.01, 0.03) * np.stack([np.cos(angles), np.sin(angles)], 1)
             green = self.rng.uniform(0.6, 1.3) * _LEAF
-            self.paint(centre + self.rng.normal(0, 0.035, 2) + leaves, green)
+            self.paint(centre + self.rng.normal(0, 0.035, 2) + leaves, green).paint(self.hidden, 1)
 
 
 _WOOD, _LEAF = np.array([130.0, 70, 35]), np.array([60.0, 120, 50])

@@ -26,9 +26,13 @@ class Augmentation:
     border_reach: float = 0.0  # crops are drawn this much further out, then pushed back in
     perspective: float = 0.0  # the share of crops that are seen at an angle
     colour: float = 0.0  # the share of crops whose light and colour change
+    variations: int = 2  # of each photo, for a network with an overview; see restaging.py
+    occluders: float = 0.0  # the share of those from the third on that get a tree or car pasted in
 
     def __call__(self, sample: Sample, resizing: Resizing, rng: np.random.Generator) -> Sample:
-        view = sample.warped(*self._geometry(sample.size, resizing, rng))
+        return self.relit(sample.warped(*self.geometry(sample.size, resizing, rng)), rng)
+
+    def relit(self, view: Sample, rng: np.random.Generator) -> Sample:
         if rng.random() >= self.colour:
             return view
         # Left to itself, albumentations repeats its draws in every worker and epoch.
@@ -47,9 +51,10 @@ class Augmentation:
             ]
         )
 
-    def _geometry(
-        self, photo: Size, resizing: Resizing, rng: np.random.Generator
+    def geometry(
+        self, photo: Size, resizing: Resizing, rng: np.random.Generator, may_mirror: bool = True
     ) -> tuple[Array, Size]:
+        """The homography from a photo to a crop of it, and the crop's size."""
         least, most = np.log(self.zoom)
         zoom_x, zoom_y = np.exp(rng.uniform(least, most, size=2))
         aspect = self.aspect ** rng.uniform(-0.5, 0.5)
@@ -62,7 +67,7 @@ class Augmentation:
         # Few crops that fit hold the photo's rim, where the doors, the shops and the sky are.
         reach = slack + self.border_reach * np.array(size)
         shift_y, shift_x = rng.uniform(-reach, reach).clip(-slack, slack)
-        mirror = rng.choice([-1, 1])
+        mirror = rng.choice([-1, 1]) if may_mirror else 1
         homography = (
             translation(size.width / 2, size.height / 2)
             @ (_oblique_view(size, rng) if rng.random() < self.perspective else np.eye(3))

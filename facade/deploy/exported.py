@@ -1,21 +1,34 @@
-"""Exported models: the network runs in another engine, between our own first and last steps."""
+"""Exported models: the layers run in another engine, between our own first and last steps."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
 
 from facade.errors import FacadeError
-from facade.models.weights import DESCRIPTION_KEY, Description, Model
-from facade.structures import Array
+from facade.models.description import DESCRIPTION_KEY, Description
+from facade.models.network import View
+from facade.models.trained import TrainedModel
+from facade.structures import Array, Prediction
 
 SUFFIXES = {"onnx": ".onnx", "openvino": ".xml"}
 
-Engine = Callable[[Array], Sequence[Array]]
+type Engine = Callable[[dict[str, Array]], dict[str, Array]]
+
+
+@dataclass(frozen=True)
+class ExportedModel(TrainedModel):
+    engine: Engine
+    description: Description
+
+    def _predict(self, photo: Array, view: View) -> Prediction:
+        network_class = self.description.network_class
+        outputs = self.engine(network_class.inputs(photo, view))
+        return network_class.decode({k: torch.from_numpy(v) for k, v in outputs.items()}, view)
 
 
 def import_extra(name: str) -> Any:
@@ -30,27 +43,18 @@ def import_extra(name: str) -> Any:
                 "--format openvino"
             ) from error
         raise FacadeError(
-            f"exported models need {name}: pip install 'facade-parsing[export]'"
+            f"exported models need {name}: in a clone of the project, run pip install '.[export]'"
         ) from error
 
 
-def load_exported(path: Path) -> Model:
+def load_exported(path: Path) -> ExportedModel:
     is_onnx = path.suffix.lower() == ".onnx"
     library = import_extra("onnxruntime" if is_onnx else "openvino")
     try:
         engine, text = (_onnx_engine if is_onnx else _openvino_engine)(library, path)
     except Exception as error:  # each engine has errors of its own
         raise FacadeError(f"{path}: cut short, or not a model that facade exported") from error
-    description = Description.from_json(text, path)
-
-    def forward(images: Tensor) -> Tensor | list[Tensor]:
-        pixels = images.permute(0, 2, 3, 1).contiguous().numpy()
-        outputs = [torch.from_numpy(output) for output in engine(pixels)]
-        return outputs if len(outputs) > 1 else outputs[0]
-
-    network = description.build().eval()
-    network.forward = forward
-    return Model(network, description)
+    return ExportedModel(engine, Description.from_json(text, path))
 
 
 def _onnx_engine(onnxruntime: Any, path: Path) -> tuple[Engine, str]:
@@ -58,8 +62,12 @@ def _onnx_engine(onnxruntime: Any, path: Path) -> tuple[Engine, str]:
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # we need the cores
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    text = session.get_modelmeta().custom_metadata_map[DESCRIPTION_KEY]
-    return lambda images: session.run(None, {"images": images}), text
+    names = [output.name for output in session.get_outputs()]
+
+    def run(inputs: dict[str, Array]) -> dict[str, Array]:
+        return dict(zip(names, session.run(names, inputs), strict=True))
+
+    return run, session.get_modelmeta().custom_metadata_map[DESCRIPTION_KEY]
 
 
 def _openvino_engine(openvino: Any, path: Path) -> tuple[Engine, str]:
@@ -67,5 +75,9 @@ def _openvino_engine(openvino: Any, path: Path) -> tuple[Engine, str]:
     model = core.read_model(path)
     # Left to itself it drops to 16 bits on some CPUs, which moves the boxes.
     compiled = core.compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
-    text = model.get_rt_info(DESCRIPTION_KEY).astype(str)
-    return lambda images: compiled.create_infer_request().infer(images).to_tuple(), text
+
+    def run(inputs: dict[str, Array]) -> dict[str, Array]:
+        outputs = compiled.create_infer_request().infer(inputs)
+        return {port.any_name: values for port, values in outputs.items()}
+
+    return run, model.get_rt_info(DESCRIPTION_KEY).astype(str)

@@ -7,10 +7,11 @@ import torch
 from facade.deploy.exported import SUFFIXES, load_exported
 from facade.errors import FacadeError
 from facade.models.folding import fold_batch_norms
-from facade.models.weights import Model, load_weights, weights_path
+from facade.models.trained import TrainedNetwork
+from facade.models.weights import load_weights, weights_path
 
 
-def load_model(weights: str | Path, device: str = "auto") -> Model:
+def load_model(weights: str | Path, device: str = "auto") -> TrainedNetwork:
     """`device` is auto, for a CUDA GPU where there is one, or a name such as cpu or cuda:1."""
     path = weights_path(weights)
     if path.suffix.lower() in SUFFIXES.values():

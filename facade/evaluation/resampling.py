@@ -37,8 +37,8 @@ class PhotoScores:
             for n, o in enumerate(objects)
             for item in o.found
         ]
-        photo, label, doubt = np.reshape(found, (-1, 3)).T
-        order = np.argsort(doubt, kind="stable")
+        photo, label, negated_score = np.reshape(found, (-1, 3)).T
+        order = np.argsort(negated_score, kind="stable")
         hits = [np.zeros((0, len(OVERLAPS)), bool), *(matches(o, OVERLAPS) >= 0 for o in objects)]
         return cls(
             names=np.array([f"{photo.dataset}/{photo.name}" for photo in photos]),

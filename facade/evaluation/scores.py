@@ -8,9 +8,18 @@ import numpy as np
 from facade.classes import painted, regrouped
 from facade.evaluation.average_precision import Objects, average_precision
 from facade.evaluation.pixels import confusion, pixel_scores
+from facade.evaluation.tables import WALL_COLUMNS
+from facade.evaluation.walls import (
+    WallComparison,
+    compare_walls,
+    hidden_scores,
+    hidden_shares,
+    wall_scores,
+)
 from facade.structures import VOID, Array, Prediction, Sample
 
 CONFIDENT = 0.5  # the paper's threshold for turning instances into pixels
+FOR_EACH_SET = ("pixel_accuracy", "f1", "miou", *WALL_COLUMNS.values())
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,8 @@ class Comparison:
     regions: tuple[str, ...]
     confusion: Array
     window_pixels: tuple[int, int]  # right as window or not window, and labelled at all
+    walls: WallComparison | None
+    hidden: tuple[float, float] | None  # the true and the found share of wall 1
 
 
 def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> Comparison:
@@ -58,6 +69,8 @@ def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> C
         regions,
         confusion(true_map, found_map),
         counts if has_windows else (0, 0),
+        compare_walls(sample, prediction),
+        hidden_shares(sample, prediction),
     )
 
 
@@ -72,7 +85,7 @@ def summarise(comparisons: Sequence[Comparison], classes: Sequence[str]) -> dict
         scores = scores | {
             f"{dataset}/{key}": value
             for key, value in part.items()
-            if key.endswith(("ap_mask", "ap50_mask")) or key in ("pixel_accuracy", "f1", "miou")
+            if key.endswith(("ap_mask", "ap50_mask")) or key in FOR_EACH_SET
         }
     return scores
 
@@ -81,6 +94,8 @@ def _scores(
     photos: Sequence[Comparison], classes: Sequence[str], kinds: Sequence[str]
 ) -> dict[str, float]:
     scores = pixel_scores([photo.confusion for photo in photos], photos[0].regions)
+    scores |= wall_scores([photo.walls for photo in photos if photo.walls])
+    scores |= hidden_scores([photo.hidden for photo in photos if photo.hidden])
     right, total = np.sum([photo.window_pixels for photo in photos], axis=0)
     if total:
         scores["pixel_accuracy"] = float(right / total)

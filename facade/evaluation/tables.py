@@ -9,6 +9,13 @@ from rich.text import Text
 
 AP_COLUMNS = {"AP": "ap", "AP50": "ap50", "AP75": "ap75", "APs": "aps", "APm": "apm", "APl": "apl"}
 PIXEL_COLUMNS = {"Accuracy": "accuracy", "Precision": "precision", "Recall": "recall", "F1": "f1"}
+WALL_COLUMNS = {
+    "Right": "wall_right",
+    "IoU": "wall_iou",
+    "Storeys exact": "storeys_exact",
+    "False walls": "false_walls",
+    "Hidden error": "hidden_error",
+}
 
 
 def print_scores(
@@ -32,11 +39,14 @@ def print_scores(
     keys = ["pixel_accuracy", "ap_mask", "f1", "miou"]
     sets = {name: [f"{name}/{key}" for key in keys] for name in datasets} | {"All": keys}
 
+    walls = {name: [f"{name}/{key}" for key in WALL_COLUMNS.values()] for name in datasets}
+
     console = Console()
     for title, columns, rows in (
         ("Objects", [*AP_COLUMNS], objects),
         ("Pixels", [*PIXEL_COLUMNS, "IoU"], pixels),
         ("Data set", ["Window pixel accuracy", "Mask AP", "F1", "mIoU"], sets),
+        ("Wall 1", [*WALL_COLUMNS], walls),
     ):
         table = Table(f"{title} ({part}, %)", *columns, box=box.SIMPLE_HEAD)
         for name, row in rows.items():

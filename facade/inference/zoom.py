@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facade.inference.tiling import predict_in_tiles
-from facade.models.weights import Model
+from facade.models.trained import TrainedModel
 from facade.structures import Array, Instances, Prediction, Size
 
 # In units of the side of the network's usual view. Shown windows that are far too small, a
@@ -33,12 +33,12 @@ class _Windows(NamedTuple):
     evidence: float  # their area, weighted by their scores
 
 
-def predict_at_best_scale(model: Model, photo: Array, min_score: float) -> Prediction:
+def predict_at_best_scale(model: TrainedModel, photo: Array, min_score: float) -> Prediction:
     # The scale is judged by the same windows, whichever of them are wanted.
     return _best_look(model, photo, min(min_score, model.description.min_score)).above(min_score)
 
 
-def _best_look(model: Model, photo: Array, min_score: float) -> Prediction:
+def _best_look(model: TrainedModel, photo: Array, min_score: float) -> Prediction:
     size, side = Size(*photo.shape[:2]), model.description.resizing.side
     whole = model.description.resizing.scale(size)
     # A large photo is never enlarged, so time grows no faster than its pixels.
@@ -59,10 +59,10 @@ def _best_look(model: Model, photo: Array, min_score: float) -> Prediction:
         return first
     second, closer = look(scale)
     # Seen from too close, panes and bricks pass for windows, but they cover less.
-    return second if closer.evidence > 0.8 * seen.evidence else first
+    return second.with_walls_of(first) if closer.evidence > 0.8 * seen.evidence else first
 
 
-def _probed_scale(model: Model, photo: Array, scale: float, closest: float) -> float:
+def _probed_scale(model: TrainedModel, photo: Array, scale: float, closest: float) -> float:
     """Step closer until the windows are clear. 0 if there are none."""
     side, least = model.description.resizing.side, model.description.min_score
     while scale < closest:
@@ -81,7 +81,7 @@ def _tile_side(size: Size, side: int, scale: float) -> int:
     return max(size) if size.height * size.width <= tile**2 else tile
 
 
-def _windows(model: Model, predictions: Iterable[Prediction]) -> _Windows:
+def _windows(model: TrainedModel, predictions: Iterable[Prediction]) -> _Windows:
     least = model.description.min_score
     objects = [model.objects(prediction.above(least)) for prediction in predictions]
     found = Instances.concatenate(objects).named("window")

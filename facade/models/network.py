@@ -1,82 +1,87 @@
-"""What every model offers, and the steps that they share."""
+"""What every network offers."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from facade.batches import Batch
-from facade.images import resize
-from facade.structures import VOID, Array, ClassMap, Prediction, Size
+from facade.errors import FacadeError
+from facade.images import resize, scaled
+from facade.structures import Array, Prediction, Size
 
 IMAGENET_MEAN, IMAGENET_STD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
 MIN_SCORE = 0.05  # detections below this are never reported
-MAX_RARITY = 50  # or a few stray pixels would outweigh a wall
+
+
+class FeatureStore(Protocol):
+    def get(self, key: str) -> Tensor | None: ...
+    def put(self, key: str, features: Tensor) -> None: ...
+
+
+@dataclass(frozen=True)
+class View:
+    """One look at a photo: all that the steps before and after the layers need to know."""
+
+    photo_size: Size
+    scale: float
+    min_score: float  # objects under it are dropped before they cost a mask
+    classes: tuple[str, ...]
+    regions: tuple[str, ...]
+    options: Mapping[str, Any]  # the network's own arguments
 
 
 class Network(nn.Module):
-    """A model. `classes` are found as objects and `regions` are mapped; either may be empty."""
+    """A photo goes through `inputs`, `forward` and `decode`; a batch, `forward` and `losses`.
 
-    classes: tuple[str, ...]
-    regions: tuple[str, ...]
-    side_multiple = 1  # of a batch's height and width
+    Where `forward` gives a dict of tensors and `decode` is a static method, the layers can be
+    exported and run in another engine.
+    """
 
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
+    finds_objects: ClassVar[bool] = True
+    maps_regions: ClassVar[bool] = True
+    side_multiple: ClassVar[int] = 1  # of a batch's height and width
+    overview_side: int | None = None  # of the whole photo, where that is seen beside each crop
+
+    @staticmethod
+    def inputs(photo: Array, view: View) -> dict[str, Array]:
+        """The arguments of `forward`, each (B, H, W, 3) uint8, for an (H, W, 3) photo."""
+        return {"images": resize(photo, scaled(view.photo_size, view.scale))[None]}
+
+    def decode(self, outputs: Any, view: View) -> Prediction:
+        """What `forward` gave for one photo, in the photo's own pixels."""
         raise NotImplementedError
 
-    def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
-        """Look at an (H, W, 3) photo at a scale, and answer in the photo's own pixels.
-
-        Objects under `min_score` are dropped before they cost a mask.
-        """
+    def losses(self, outputs: Any, batch: Batch) -> dict[str, Tensor]:
         raise NotImplementedError
+
+    def batch_losses(self, batch: Batch) -> dict[str, Tensor]:
+        return self.losses(self(batch.images), batch)
 
     def output_layers(self) -> dict[str, Sequence[str]]:
         """Each layer with a block of rows for each class, and those classes' names in order."""
-        raise NotImplementedError
+        return {}
 
-    def as_input(self, photo: Array, size: Size) -> Tensor:
-        """(1, 3, H, W) uint8, on this model's device."""
-        pixels = torch.from_numpy(resize(photo, size))[None].permute(0, 3, 1, 2)
-        return pixels.to(next(self.parameters()).device)
+    def adapted(self, name: str, trained: Tensor) -> Tensor:
+        """A tensor from a network with other options, cut to fit this one if it can be."""
+        return trained
+
+    def pretrained_parameters(self) -> Iterator[nn.Parameter]:
+        """Those that learn at `schedule.backbone_lr`."""
+        return self.backbone.parameters() if hasattr(self, "backbone") else iter(())  # type: ignore[union-attr]
+
+    def learn_only(self, parts: Collection[str]) -> None:
+        """Freeze all but these of `objects`, `walls` and `encoder`."""
+        if "objects" not in parts:
+            raise FacadeError("this model finds no walls, so `learn` must list objects")
+
+    def keep_features_in(self, store: FeatureStore) -> None:
+        """Offers a place for what frozen layers compute, so that they need do it only once."""
 
 
 def normalised(images: Tensor) -> Tensor:
     """(B, 3, H, W) values from 0 to 255 as ImageNet networks expect them."""
     mean, std = torch.tensor([IMAGENET_MEAN, IMAGENET_STD], device=images.device)[..., None, None]
     return (images.float() - mean) / std
-
-
-def region_loss(
-    logits: Tensor, class_maps: Tensor, region_labels: Tensor, balance: float = 0
-) -> Tensor:
-    """Cross-entropy of (B, R, H, W) logits. Any region that has a pixel's label is right.
-
-    A pixel's weight is its label's rarity in the batch, to the power of `balance`.
-    """
-    logits, labelled = logits.float().contiguous(), class_maps != VOID
-    wrong = (region_labels[..., None, None] != class_maps[:, None]) & labelled[:, None]
-    errors = logits.logsumexp(1) - logits.masked_fill(wrong, -60).logsumexp(1)
-    if balance:
-        labels = class_maps.long()
-        counts = torch.bincount(labels[labelled], minlength=VOID + 1).clamp(min=1)
-        errors = errors * ((counts.max() / counts).clamp(max=MAX_RARITY) ** balance)[labels]
-    return errors.sum() / labelled.sum().clamp(min=1)
-
-
-def likeliest_regions(logits: Array, names: tuple[str, ...], size: Size) -> ClassMap:
-    """(R, h, w) logits that span a photo, as a class map of the photo's size."""
-    if size.width > 8 * logits.shape[2]:  # the logits hold nothing finer
-        coarse = likeliest_regions(logits, names, Size(4 * logits.shape[1], 4 * logits.shape[2]))
-        return ClassMap(
-            cv2.resize(coarse.ids, size[::-1], interpolation=cv2.INTER_NEAREST_EXACT), names
-        )
-    ids = np.zeros(size, np.uint8)
-    best = cv2.resize(logits[0], size[::-1])
-    for index, plane in enumerate(logits[1:], start=1):  # one at a time, to spare memory
-        enlarged = cv2.resize(plane, size[::-1])
-        cv2.max(ids, (enlarged > best) * np.uint8(index), dst=ids)
-        cv2.max(best, enlarged, dst=best)
-    return ClassMap(ids, names)

@@ -10,13 +10,15 @@ import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
+from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor, nn
 from torchvision.models import AlexNet_Weights
 
 from facade.batches import Batch
 from facade.errors import FacadeError
 from facade.images import resize, scaled
-from facade.models.network import Network, likeliest_regions, normalised, region_loss
+from facade.models.network import Network, View, normalised
+from facade.models.regions import likeliest_regions, region_loss
 from facade.structures import GREY, Array, Prediction, Size
 
 PATCH, CELLS, STRIDE, FIRST_CENTRE = 131, 23, 4, 21
@@ -64,6 +66,8 @@ class Encoder(nn.Module):
 
 
 class PatchConvNet(Network):
+    finds_objects = False
+
     def __init__(
         self,
         classes: Sequence[str],
@@ -77,8 +81,7 @@ class PatchConvNet(Network):
         super().__init__()
         if encoder not in ENCODER_WIDTHS:
             raise FacadeError(f"model.encoder={encoder} is not table1 or alexnet")
-        self.classes, self.regions = (), tuple(regions)
-        self.skip, self.patchwise = skip, patchwise
+        self.regions, self.skip = tuple(regions), skip
         self.backbone = Encoder(encoder)
         self.fc1 = nn.Conv2d(sum(self.backbone.widths[2:]), 1024, 1)
         self.fc2 = nn.Conv2d(1024, 512, 1)
@@ -97,8 +100,14 @@ class PatchConvNet(Network):
     def output_layers(self) -> dict[str, Sequence[str]]:
         return {"fc4": self.regions}
 
-    def forward(self, images: Tensor) -> Tensor:
+    def adapted(self, name: str, trained: Tensor) -> Tensor:
+        # The skip connection's channels come last.
+        return trained[:, : self.fc3.in_channels] if name == "fc3.weight" else trained
+
+    def forward(self, images: Tensor) -> dict[str, Tensor]:
         """(B, 3, H, W) values to 255 to logits: sides of 131 + 16 n give 23 + 4 n."""
+        if self.training and min(images.shape[2:]) < PATCH:
+            raise FacadeError(f"augment.crop must be at least {PATCH}, the size of a patch")
 
         def finish(x: Tensor, dropout: float) -> Tensor:
             return F.dropout(response_norm(x.relu()), dropout, self.training)
@@ -107,40 +116,42 @@ class PatchConvNet(Network):
         x = finish(self.fc2(finish(self.fc1(joined), 0.2)), 0.2)
         x = finish(self.deconv1(x), 0.3)
         x = finish(self.fc3(torch.cat([x, conv2], 1) if self.skip else x), 0.2)
-        return self.fc4(finish(self.deconv2(x), 0.3))
+        return {"regions": self.fc4(finish(self.deconv2(x), 0.3))}
 
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        if min(batch.images.shape[2:]) < PATCH:
-            raise FacadeError(f"augment.crop must be at least {PATCH}, the size of a patch")
-        logits = self(batch.images)
+    def losses(self, outputs: dict[str, Tensor], batch: Batch) -> dict[str, Tensor]:
+        logits = outputs["regions"]
         centres = batch.class_maps[:, FIRST_CENTRE::STRIDE, FIRST_CENTRE::STRIDE]
         labels = centres[:, : logits.shape[2], : logits.shape[3]]
         return {"region": region_loss(logits, labels, batch.region_labels)}
 
-    def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
-        size = Size(*photo.shape[:2])
-        cells = scaled(size, scale / STRIDE)
+    @staticmethod
+    def inputs(photo: Array, view: View) -> dict[str, Array]:
+        """The framed photo or, patchwise, patches whose cells tile it."""
+        cells = scaled(view.photo_size, view.scale / STRIDE)
+        step = CELLS if view.options["patchwise"] else 4
+        height, width = (PATCH + STRIDE * step * max(-((CELLS - n) // step), 0) for n in cells)
         # Cell 0 must be centred on the photo's first 4 pixels, 19.5 pixels into the input. The
         # half pixel comes from a view at twice the size.
-        step = CELLS if self.patchwise else 4
-        padded = [CELLS + max(-(-(count - CELLS) // step), 0) * step for count in cells]
         before = 2 * FIRST_CENTRE + 1 - STRIDE
-        height, width = (PATCH + STRIDE * (count - CELLS) for count in padded)
         doubled = resize(photo, Size(2 * STRIDE * cells.height, 2 * STRIDE * cells.width))
         below, right = np.subtract((2 * height - before, 2 * width - before), doubled.shape[:2])
         framed = cv2.copyMakeBorder(
             doubled, before, below, before, right, cv2.BORDER_CONSTANT, value=(GREY,) * 3
         )
-        image = self.as_input(framed, Size(height, width))
-        logits = self._by_patches(image) if self.patchwise else self(image)[0]
-        shown = logits[:, : cells.height, : cells.width].contiguous().cpu().numpy()
-        return Prediction(class_map=likeliest_regions(shown, self.regions, size))
+        image = resize(framed, Size(height, width))
+        if not view.options["patchwise"]:
+            return {"images": image[None]}
+        patches = sliding_window_view(image, (PATCH, PATCH, 3))[:: step * STRIDE, :: step * STRIDE]
+        return {"images": patches.reshape(-1, PATCH, PATCH, 3).copy()}
 
-    def _by_patches(self, image: Tensor) -> Tensor:
-        """(R, h, w) logits from patches whose cells tile the photo, a row of patches at a time."""
-        patches = image[0].unfold(1, PATCH, CELLS * STRIDE).unfold(2, PATCH, CELLS * STRIDE)
-        rows = [torch.cat(self(row).unbind(), 2) for row in patches.permute(1, 2, 0, 3, 4)]
-        return torch.cat(rows, 1)
+    @staticmethod
+    def decode(outputs: dict[str, Tensor], view: View) -> Prediction:  # type: ignore[override]
+        cells = scaled(view.photo_size, view.scale / STRIDE)
+        parts = outputs["regions"]
+        across = -(-cells.width // parts.shape[3])
+        logits = torch.cat([torch.cat(row.unbind(), 2) for row in parts.split(across)], 1)
+        shown = logits[:, : cells.height, : cells.width]
+        return Prediction(class_map=likeliest_regions(shown, view.regions, view.photo_size))
 
 
 def _imagenet_alexnet() -> Mapping[str, Tensor]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from facade.data.catalog import MERGED
+
 Config = dict[str, Any]
 
 # Sun et al. 2022, Tables 2 to 5: box and mask AP in %, by RPN attention, relations and rival.
@@ -43,7 +45,7 @@ def published(config: Config) -> dict[str, float]:
     if model["architecture"] != "mask_rcnn" or model["attention_channels"] != "mlp":
         return {}
     key = model["attention"], model["relations"], model.get("rival")
-    if key in DEEPWINDOWS and (sets == ["deepwindows"] or config["data"]["skip_missing"]):
+    if key in DEEPWINDOWS and (sets == ["deepwindows"] or set(sets) == set(MERGED)):
         return dict(zip(("ap_box_100", "ap_mask_100"), DEEPWINDOWS[key], strict=True))
     if key == ("cls_am", 32, None) and len(sets) == 1 and sets[0] in PIXEL_ACCURACY:
         return {"pixel_accuracy": PIXEL_ACCURACY[sets[0]]}

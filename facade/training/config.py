@@ -1,7 +1,7 @@
 """A run's config: checked, stored in its folder, and read back."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from hydra import compose, initialize_config_module
 from omegaconf import DictConfig, OmegaConf
@@ -41,6 +41,8 @@ class RunConfig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     init_from: str | None
     pretrained: bool
     transfer: bool
+    learn: list[Literal["objects", "walls", "encoder"]] | None = None
+    feature_folder: str | None = None
     workers: NonNegativeInt | None
     logger: dict[str, Any]
     trainer: TrainerConfig

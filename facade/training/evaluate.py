@@ -12,7 +12,8 @@ from facade.data.datasets import DataConfig, open_data
 from facade.deploy.loading import load_model
 from facade.errors import FacadeError
 from facade.files import METRICS, write_text
-from facade.models.weights import Description, weights_path
+from facade.models.description import Description
+from facade.models.weights import weights_path
 from facade.training.config import Limit, checked, composed
 from facade.training.overrides import PATH_KEYS, config_errors_explained, literal_path
 from facade.training.testing import limited, score

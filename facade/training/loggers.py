@@ -11,7 +11,8 @@ from requests.utils import get_netrc_auth
 
 from facade.classes import painted
 from facade.data.readers.record import Record
-from facade.models.weights import FILE_NAME, Model
+from facade.models.trained import TrainedModel
+from facade.models.weights import FILE_NAME
 from facade.structures import ClassMap, Instances, Sample
 from facade.training.config import RunConfig
 
@@ -55,7 +56,9 @@ def _may_go_online() -> bool:
     return bool(has_key) and os.environ.get("WANDB_MODE", "online") == "online"
 
 
-def log_results(logger: Logger, model: Model, records: Sequence[Record], folder: Path) -> None:
+def log_results(
+    logger: Logger, model: TrainedModel, records: Sequence[Record], folder: Path
+) -> None:
     """For wandb: some photos with their boxes and masks and, when online, the weights."""
     if not isinstance(logger, WandbLogger):
         return
@@ -68,7 +71,7 @@ def log_results(logger: Logger, model: Model, records: Sequence[Record], folder:
         logger.experiment.log_artifact(folder / FILE_NAME, f"model-{logger.experiment.id}", "model")
 
 
-def _with_overlays(model: Model, sample: Sample) -> Any:
+def _with_overlays(model: TrainedModel, sample: Sample) -> Any:
     import wandb
 
     prediction, classes = model.predict(sample.image), model.object_classes

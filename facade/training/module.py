@@ -11,29 +11,33 @@ from facade.batches import Batch
 from facade.errors import FacadeError
 from facade.evaluation.average_precision import best_threshold
 from facade.evaluation.scores import Comparison, compare, summarise
-from facade.models.weights import Model
+from facade.models.trained import TrainedNetwork
 from facade.structures import Sample
 from facade.training.budget import Budget
 from facade.training.schedule import Schedule
 
 
 class Learner(LightningModule):
-    def __init__(self, model: Model, schedule: Schedule, budget: Budget) -> None:
+    def __init__(
+        self, model: TrainedNetwork, schedule: Schedule, budget: Budget, learns_objects: bool
+    ) -> None:
         super().__init__()
+        self.learns_objects = learns_objects
         self.network, self.description = model.network, model.description
         self.schedule, self.budget = schedule, budget
         self.comparisons: list[Comparison] = []
         self.val_score = "", 0.0  # the one that chooses the weights, with its name
 
     @property
-    def model(self) -> Model:
-        return Model(self.network, self.description)
+    def model(self) -> TrainedNetwork:
+        return TrainedNetwork(self.network, self.description)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint["names"] = {
             "classes": self.description.classes,
             "regions": self.description.regions,
         }
+        checkpoint["options"] = self.description.options
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.schedule.create_optimizer(self.network)
@@ -46,7 +50,7 @@ class Learner(LightningModule):
         factor = self.schedule.factor(self.budget.progress)
         for group in self.trainer.optimizers[0].param_groups:
             group["lr"] = group["peak_lr"] * factor
-        losses = self.network.losses(batch)
+        losses = self.network.batch_losses(batch)
         loss = torch.stack(list(losses.values())).sum()
         if self.trainer.strategy.reduce_boolean_decision(not loss.isfinite(), all=False):
             raise FacadeError(
@@ -72,10 +76,11 @@ class Learner(LightningModule):
         # Processes pad their shares of the photos with repeats.
         photos = list({(c.dataset, c.name): c for share in shares for c in share}.values())
         scores = summarise(photos, self.description.classes)
-        key = "ap_mask" if "ap_mask" in scores else "f1"
+        keys = ["ap_mask", "f1"] if self.learns_objects else ["wall_iou"]
+        key = next(filter(scores.__contains__, keys), keys[-1])
         self.val_score = key, scores.get(key, 0.0)
         if self.logger:
             self.logger.log_metrics({f"val/{k}": v for k, v in scores.items()}, self.global_step)
         objects = [photo.objects for photo in photos if photo.objects]
-        if objects and (threshold := best_threshold(objects)):
+        if self.learns_objects and objects and (threshold := best_threshold(objects)):
             self.description = replace(self.description, min_score=threshold)

@@ -1,6 +1,6 @@
 """Muon (Jordan et al. 2024) for convolutions, on CPUs too.
 
-torch's own takes only 2-D weights, and it and timm's both work in bfloat16, which most CPUs
+torch's own takes only 2-D weights, and it and timm's always work in bfloat16, which many CPUs
 emulate slowly.
 """
 
@@ -9,6 +9,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
+
+from facade.models.precision import runs_in_bfloat16
 
 MOMENTUM = 0.9
 NARROWEST = 24  # thinner matrices, such as depthwise filters, get AdamW
@@ -52,6 +54,8 @@ def _orthogonalised(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalised(matrix.T).T
     x = matrix / matrix.norm().clamp(min=1e-12)
+    if runs_in_bfloat16(x):
+        x = x.bfloat16()
     for _ in range(5):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)

@@ -14,7 +14,7 @@ from pytorch_lightning.utilities.exceptions import MisconfigurationException
 from torch.multiprocessing import ProcessRaisedException
 
 from facade.batches import collate
-from facade.data.module import Facades
+from facade.data.module import PhotoDataModule
 from facade.data.splits import save_split
 from facade.data.streams import TrainingStream
 from facade.errors import FacadeError
@@ -22,12 +22,13 @@ from facade.files import METRICS, write_text
 from facade.models.weights import load_weights
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import RunConfig, TrainerConfig, checked, claim_folder
+from facade.training.features import feature_folder
 from facade.training.hardware import hardware_options, keep_freed_memory
 from facade.training.loggers import log_results, run_logger
 from facade.training.module import Learner
 from facade.training.progress import BudgetBar
 from facade.training.saving import CHECKPOINT, AtomicCheckpointIO, Saving
-from facade.training.start import new_start, resumed_start
+from facade.training.start import new_start, parts_to_learn, resumed_start
 from facade.training.testing import limited, score
 
 log = logging.getLogger(__name__)
@@ -54,12 +55,21 @@ def train(
         raise FacadeError(f"split={config.split} leaves no photos to train on")
     val = limited(parts["val"], config.trainer.limit_val_batches)
     test = limited(parts["test"], config.trainer.limit_test_batches)
-    learner = Learner(model, config.schedule, budget)
-    stream = TrainingStream(parts["train"], config.augment, config.resizing, config.seed)
+    learning = parts_to_learn(config, parts["train"])
+    model.network.learn_only(learning)
+    learner = Learner(model, config.schedule, budget, "objects" in learning)
+    stream = TrainingStream(
+        parts["train"],
+        config.augment,
+        config.resizing,
+        config.seed,
+        model.network.overview_side,
+        config.data.weights,
+    )
     batched = partial(
         collate, classes=model.description.classes, multiple=model.network.side_multiple
     )
-    data = Facades(stream, val, batched, config.schedule.batch_size, config.workers)
+    data = PhotoDataModule(stream, val, batched, config.schedule.batch_size, config.workers)
 
     with run_logger(config, folder, name, group) as logger:
         trainer = _trainer(config.trainer, folder, budget, logger, bool(val), gpu)
@@ -71,7 +81,9 @@ def train(
             "Training on %d photos; %d for val, %d for test", *map(len, (parts["train"], val, test))
         )
         if not (checkpoint and budget.progress_at(_steps_taken(checkpoint, budget)) >= 1):
-            _fit(trainer, learner, data, checkpoint)
+            with feature_folder(config.feature_folder) as features:
+                model.network.keep_features_in(features)
+                _fit(trainer, learner, data, checkpoint)
         if not trainer.is_global_zero:
             return {}
 
@@ -139,7 +151,9 @@ def _trainer(
         raise FacadeError(f"trainer: {error}") from error
 
 
-def _fit(trainer: Trainer, learner: Learner, data: Facades, checkpoint: Path | None) -> None:
+def _fit(
+    trainer: Trainer, learner: Learner, data: PhotoDataModule, checkpoint: Path | None
+) -> None:
     try:
         trainer.fit(learner, datamodule=data, ckpt_path=checkpoint, weights_only=True)
     except ProcessRaisedException as error:  # another process's error arrives as its traceback

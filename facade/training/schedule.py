@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
-from torch import nn
 
 from facade.errors import FacadeError
+from facade.models.network import Network
 from facade.training.muon import Muon
 
 
@@ -35,12 +35,15 @@ class Schedule:
             return warm * (1 - progress)
         return warm * 0.1 ** sum(progress >= drop for drop in self.drops)
 
-    def create_optimizer(self, network: nn.Module) -> torch.optim.Optimizer:
-        learning = [(n, p) for n, p in network.named_parameters() if p.requires_grad]
+    def create_optimizer(self, network: Network) -> torch.optim.Optimizer:
+        learning = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        pretrained = set(network.pretrained_parameters())
         groups = [
-            {"params": [p for n, p in learning if n.startswith("backbone.") == inside]}
-            | dict.fromkeys(("lr", "peak_lr"), self.lr * (self.backbone_lr if inside else 1))
-            for inside in (False, True)
+            {"params": members, "lr": rate, "peak_lr": rate}
+            for members, rate in (
+                ([p for p in learning if p not in pretrained], self.lr),
+                ([p for p in learning if p in pretrained], self.lr * self.backbone_lr),
+            )
         ]
         if self.optimizer == "sgd":
             return torch.optim.SGD(groups, momentum=0.9, weight_decay=self.weight_decay)

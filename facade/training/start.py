@@ -6,19 +6,22 @@ from pathlib import Path
 import torch
 
 from facade.data.datasets import open_data
+from facade.data.readers.record import Record
 from facade.data.splits import Parts
 from facade.errors import FacadeError
-from facade.models.weights import Description, Model, load_weights, weights_path
+from facade.models.description import Description
+from facade.models.trained import TrainedNetwork
+from facade.models.transfer import transfer
+from facade.models.weights import load_weights, weights_path
 from facade.training.config import RunConfig
 from facade.training.saving import CHECKPOINT
-from facade.training.transfer import transfer
 
 
-def new_start(config: RunConfig) -> tuple[Model, Parts]:
+def new_start(config: RunConfig) -> tuple[TrainedNetwork, Parts]:
     source = earlier = None
     if config.init_from and config.transfer:
         source = load_weights(config.init_from)
-        if list(config.data.sets) == ["custom"]:
+        if config.data.is_users_folder:
             earlier = weights_path(config.init_from).parent
     regions = source.description.regions if source else ()
     data, parts = open_data(config.data, config.split, regions, earlier=earlier)
@@ -26,17 +29,27 @@ def new_start(config: RunConfig) -> tuple[Model, Parts]:
     return starting_model(config.model_copy(update={"data": data}), pretrained, source), parts
 
 
-def resumed_start(config: RunConfig, folder: Path) -> tuple[Model, Parts]:
+def resumed_start(config: RunConfig, folder: Path) -> tuple[TrainedNetwork, Parts]:
     """With the run's first classes and split, though the labels may have changed."""
-    names = torch.load(folder / CHECKPOINT, "cpu", weights_only=True)["names"]
-    data, parts = open_data(replace(config.data, **names), config.split, saved=folder)
-    return starting_model(config.model_copy(update={"data": data})), parts
+    checkpoint = torch.load(folder / CHECKPOINT, "cpu", weights_only=True)
+    data, parts = open_data(replace(config.data, **checkpoint["names"]), config.split, saved=folder)
+    model = config.model | checkpoint.get("options", {})  # init_from may have added some
+    return starting_model(config.model_copy(update={"data": data, "model": model})), parts
+
+
+def parts_to_learn(config: RunConfig, photos: list[Record]) -> list[str]:
+    """Unless `learn` says, the objects and, if the labels have any, the walls."""
+    examples = {record.group: record for record in photos}.values()
+    has_walls = any(record.load().walls is not None for record in examples)
+    return config.learn or (["objects", "walls"] if has_walls else ["objects"])
 
 
 def starting_model(
-    config: RunConfig, pretrained: bool = False, source: Model | None = None
-) -> Model:
+    config: RunConfig, pretrained: bool = False, source: TrainedNetwork | None = None
+) -> TrainedNetwork:
     options = dict(config.model)
+    if source and "overview" in options:  # so that fine-tuning keeps a wall finder
+        options["overview"] = options["overview"] or source.description.options.get("overview")
     description = Description(
         architecture=options.pop("architecture"),
         options=options,
@@ -47,7 +60,7 @@ def starting_model(
         split=config.split,
     )
     try:
-        model = Model(description.build(pretrained and not source), description)
+        model = TrainedNetwork(description.build(pretrained and not source), description)
     except (TypeError, ValueError, RuntimeError) as error:
         raise FacadeError(f"the settings under model do not make a network: {error}") from error
     if source:

@@ -9,14 +9,14 @@ from facade.data.readers.record import Record
 from facade.evaluation.resampling import PhotoScores
 from facade.evaluation.scores import compare, summarise
 from facade.evaluation.tables import print_scores
-from facade.models.weights import Model
+from facade.models.trained import TrainedModel
 from facade.viz.overlay import truth_beside_prediction
 
 PICTURES = 8
 
 
 def score(
-    model: Model, records: list[Record], classes: list[str], part: str, folder: Path | None
+    model: TrainedModel, records: list[Record], classes: list[str], part: str, folder: Path | None
 ) -> dict[str, float]:
     """Print and return the scores, and put a few pictures and each photo's share in `folder`."""
     comparisons = []

@@ -58,5 +58,8 @@ def truth_beside_prediction(sample: Sample, prediction: Prediction, min_score: f
         None if found is None else sample.instances,
         prediction.class_map and sample.class_map,
     )
+    predicted = draw(sample.image, found, prediction.class_map)
+    for picture, walls in ((truth, sample.walls), (predicted, prediction.walls)):
+        outline(picture, [wall.outline for wall in walls or ()], (255, 255, 255), weight=2)
     gap = np.full((sample.size.height, 8, 3), 255, np.uint8)
-    return np.hstack([truth, gap, draw(sample.image, found, prediction.class_map)])
+    return np.hstack([truth, gap, predicted])

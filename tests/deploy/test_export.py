@@ -7,6 +7,8 @@ from helpers import facade, refusal, untrained
 
 from facade import load
 from facade.data.synthetic import draw_facade
+from facade.deploy.loading import load_model
+from facade.errors import FacadeError
 from facade.models.weights import save_weights
 
 PHOTO = draw_facade(413).image
@@ -44,3 +46,16 @@ def test_mask_rcnn_is_refused(capsys):
     assert "dense and patch_convnet" in refusal(
         capsys, "export", "w.safetensors", "--format", "onnx", "--out", "m"
     )
+
+
+def test_a_users_bin_file_is_not_written_over(capsys):
+    Path("m.bin").write_text("mine")
+    assert "m.bin exists" in refusal(
+        capsys, "export", "shipped", "--format=openvino", "--out=m.xml"
+    )
+    assert [path.read_text() for path in Path().iterdir()] == ["mine"]
+
+
+def test_a_device_that_is_not_there_is_named():
+    with pytest.raises(FacadeError, match="no device cuda:9; it has cpu"):
+        load_model("shipped", "cuda:9")

@@ -6,9 +6,9 @@ import torch
 from helpers import grid, untrained, wall
 
 from facade.batches import collate
+from facade.models.transfer import transfer
 from facade.models.weights import load_weights, save_weights
 from facade.structures import VOID, ClassMap
-from facade.training.transfer import transfer
 
 TWO_CLASSES = "data.classes=[window,door]"
 pytestmark = pytest.mark.parametrize("name", ["deepwindows", "mask_rcnn", "patch_convnet", "dense"])
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.parametrize("name", ["deepwindows", "mask_rcnn", "patch
 
 def losses(name, samples):
     network = untrained(f"model={name}", TWO_CLASSES).network.train()
-    return network, network.losses(collate(samples, ["window", "door"]))
+    return network, network.batch_losses(collate(samples, ["window", "door"]))
 
 
 def size_for(name):

@@ -3,8 +3,8 @@ import torch
 from torch import nn
 from torchvision.ops import FrozenBatchNorm2d
 
+from facade.models.deepwindows.pyramid import Pyramid
 from facade.models.folding import fold_batch_norms
-from facade.models.pyramid import Pyramid
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_folding_removes_the_norms_and_changes_no_output(backbone, frozen, rival
     for norm in norms():
         for values in (norm.weight, norm.bias, norm.running_mean, norm.running_var):
             nn.init.uniform_(values, 0.3, 0.6)
-    for inserted in pyramid.rivals:
+    for inserted in pyramid.attention_blocks:
         nn.init.ones_(inserted.share)
     images, count = torch.randn(1, 3, 64, 64), len(norms())
     before = pyramid(images)

@@ -34,24 +34,25 @@ def test_response_norm_equals_torchs_in_value_and_gradient():
 def darkness(images):
     """Stands in for the network: cell o says window where pixel 21 + 4 o is dark."""
     centres = images[:, :1, 21:-21:4, 21:-21:4].float() - 115
-    return F.pad(torch.cat([centres, -centres], 1), (0, 0, 0, 0, 1, 1), value=-500) * 1.0
+    return {"regions": F.pad(torch.cat([centres, -centres], 1), (0, 0, 0, 0, 1, 1), value=-500)}
 
 
 def test_training_labels_lie_under_their_cells():
     network = untrained("model=patch_convnet").network
     network.forward = darkness
     assert (
-        network.losses(collate([wall([(41, 30, 70, 94)], (131, 131))], ["window"]))["region"] == 0
+        network.batch_losses(collate([wall([(41, 30, 70, 94)], (131, 131))], ["window"]))["region"]
+        == 0
     )
 
 
 @pytest.mark.parametrize("patchwise", [False, True])
 @pytest.mark.parametrize(("size", "scale"), [((100, 228), 1), ((200, 456), 0.5), ((97, 123), 4)])
 def test_whole_photos_are_aligned_to_the_pixel(patchwise, size, scale):
-    network = untrained("model=patch_convnet", f"model.patchwise={patchwise}").network
-    network.forward = darkness
+    model = untrained("model=patch_convnet", f"model.patchwise={patchwise}")
+    model.network.forward = darkness
     sample = wall([(24, 16, 64, 80), (96, 40, 112, 88)], size)
-    found = network.predict(sample.image, scale).class_map.where("window")
+    found = model.predict(sample.image, scale).class_map.where("window")
     truth = sample.class_map.where("window")
     assert np.array_equal(found[60], truth[60]) and np.array_equal(found[:, 44], truth[:, 44])
 
@@ -67,7 +68,7 @@ def test_the_imagenet_encoder_takes_torchvisions_state_dict(monkeypatch):
     convs = [layer for layer in source.features if isinstance(layer, torch.nn.Conv2d)]
     for ours, theirs in zip(network.backbone.convs, convs, strict=True):
         assert torch.equal(ours.weight, theirs.weight) and torch.equal(ours.bias, theirs.bias)
-    assert network(torch.zeros(1, 3, 131, 131)).shape == (1, 2, 23, 23)
+    assert network(torch.zeros(1, 3, 131, 131))["regions"].shape == (1, 2, 23, 23)
 
 
 def test_unreachable_imagenet_weights_give_their_address_and_place(monkeypatch):

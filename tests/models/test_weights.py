@@ -36,3 +36,23 @@ def test_weights_that_are_cut_short_foreign_or_missing(tmp_path):
 
 def test_weights_hold_no_path_of_their_machine():
     assert "secret" not in untrained("model=dense", "data.root=/secret").description.to_json()
+
+
+@pytest.mark.parametrize(
+    ("model", "options"),
+    [
+        ("dense", {"widths": [9000] * 4}),
+        ("deepwindows", {"box_width": 1, "relations": 1, "r1": 10**9}),
+    ],
+)
+def test_a_small_file_that_declares_a_huge_network_is_refused_unbuilt(
+    tmp_path, monkeypatch, model, options
+):
+    description = json.loads(untrained(f"model={model}").description.to_json())
+    description["options"] |= options
+    save_file({"x": torch.zeros(1)}, tmp_path / "w", {"facade": json.dumps(description)})
+    filled = []
+    monkeypatch.setattr("torch.nn.init.kaiming_uniform_", lambda x, **_: filled.append(x.numel()))
+    with pytest.raises(FacadeError, match="not weights"):
+        load_weights(tmp_path / "w")
+    assert sum(filled) < 6e7 and len(filled) < 6000

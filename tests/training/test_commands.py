@@ -6,7 +6,7 @@ import torch
 from helpers import TINY, TINY_DENSE, facade, metrics, refusal, write_coco
 from safetensors.torch import load_file
 
-from facade.models.dense import Dense
+from facade.models.dense.network import Dense
 from facade.training.budget import parse_duration
 
 

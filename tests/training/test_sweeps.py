@@ -106,7 +106,7 @@ def test_each_shipped_stage_starts_from_the_one_before():
     assert torch.equal(first.network.scores.weight, last.network.scores.weight)
     shipped = load_weights("shipped").description
     assert (last.description.options, last.description.regions) == (
-        shipped.options,
+        shipped.options | {"overview": None},
         shipped.regions,
     )
 
@@ -122,10 +122,13 @@ def test_a_rival_starts_as_the_identity_and_learns(rival, size):
     images = collate([wall(grid(1, 2), (64, 64))], ["window"]).images / 255
     features = pyramid.body(images)
     features[-1].sum().backward()
-    assert all(any(p.grad.any() for p in block.parameters()) for block in pyramid.rivals)
+    assert all(any(p.grad.any() for p in block.parameters()) for block in pyramid.attention_blocks)
     if size == "paper":
-        assert len(pyramid.rivals) == {"cbam": 16, "non_local": 1, "global_context": 13}[rival]
-    for block in pyramid.rivals:
+        assert (
+            len(pyramid.attention_blocks)
+            == {"cbam": 16, "non_local": 1, "global_context": 13}[rival]
+        )
+    for block in pyramid.attention_blocks:
         block.share.data.zero_()
     assert torch.equal(pyramid.body(images)[-1], features[-1])
 

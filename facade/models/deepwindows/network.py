@@ -1,6 +1,7 @@
 """DeepWindows (Sun et al. 2022): Mask R-CNN with an attention RPN and relation modules."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,19 +13,25 @@ from torchvision.models.detection.image_list import ImageList
 
 from facade.batches import Batch
 from facade.images import scaled
-from facade.models.attention import AttentionRPNHead
-from facade.models.network import Network, normalised
-from facade.models.proposals import RATIOS, Proposer
-from facade.models.pyramid import Pyramid
-from facade.models.relation import RelationBoxHead
-from facade.models.roi_heads import BOX_SIDE, RelationRoIHeads
-from facade.models.winograd import use_winograd
-from facade.structures import Array, Instances, Mask, Prediction, Size
+from facade.models.deepwindows.attention import AttentionRPNHead
+from facade.models.deepwindows.proposals import RATIOS, Proposer
+from facade.models.deepwindows.pyramid import Pyramid
+from facade.models.deepwindows.relation import RelationBoxHead
+from facade.models.deepwindows.roi_heads import BOX_SIDE, RelationRoIHeads
+from facade.models.deepwindows.winograd import use_winograd
+from facade.models.network import Network, View, normalised
+from facade.structures import Array, Instances, Mask, Prediction, Size, box_scaling
+
+
+class FirstStage(NamedTuple):
+    images: Tensor  # normalised and padded
+    features: dict[str, Tensor]  # P2 to P5
 
 
 class DeepWindows(Network, MaskRCNN):
     """With no attention and no relations, this is the paper's baseline."""
 
+    maps_regions = False
     backbone: Pyramid
     rpn: Proposer
     roi_heads: RelationRoIHeads
@@ -71,7 +78,7 @@ class DeepWindows(Network, MaskRCNN):
         GeneralizedRCNN.__init__(
             self, pyramid, Proposer(rpn_head, candidates, proposals), heads, None
         )
-        self.classes, self.regions = tuple(classes), ()
+        self.classes = tuple(classes)
         use_winograd(self)
 
     def output_layers(self) -> dict[str, Sequence[str]]:
@@ -82,41 +89,38 @@ class DeepWindows(Network, MaskRCNN):
             "roi_heads.mask_predictor.mask_fcn_logits": self.classes,
         }
 
-    def forward(
-        self, images: Tensor, batch: Batch | None = None
-    ) -> tuple[dict[str, Tensor], list[Tensor], dict[str, Tensor]]:
-        """The first stage, on (B, 3, H, W) values to 255: features, proposals and any losses."""
+    def forward(self, images: Tensor) -> FirstStage:  # type: ignore[override]
+        """`images` is (B, 3, H, W) from 0 to 255. The second stage depends on what this gives."""
         height, width = images.shape[2:]
         padded = F.pad(normalised(images), (0, -width % 32, 0, -height % 32))
-        sizes = batch.sizes if batch else [(height, width)] * len(images)
-        features = self.backbone(padded)
-        return features, *self.rpn(ImageList(padded, sizes), features, batch)
+        return FirstStage(padded, self.backbone(padded))
 
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        features, proposals, losses = self(batch.images, batch)
-        return losses | self.roi_heads.losses(features, proposals, batch)
+    def losses(self, outputs: FirstStage, batch: Batch) -> dict[str, Tensor]:
+        images = ImageList(outputs.images, batch.sizes)
+        proposals, losses = self.rpn(images, outputs.features, batch)
+        return losses | self.roi_heads.losses(outputs.features, proposals, batch)
 
-    def predict(self, photo: Array, scale: float, min_score: float = 0) -> Prediction:
-        size = Size(*photo.shape[:2])
-        view = scaled(size, scale)
-        features, (proposals,), _ = self(self.as_input(photo, view))
-        boxes, scores, labels, logits = self.roi_heads.detect(features, proposals, view, min_score)
-        placed = boxes.cpu().numpy() * np.tile(np.divide(size, view)[::-1], 2).astype(np.float32)
-        chances = logits.sigmoid().cpu().numpy()
-        masks = [_pasted(mask, box, size) for mask, box in zip(chances, placed, strict=True)]
-        names = np.array(self.classes)[labels.cpu().numpy()]
-        return Prediction(Instances(placed, names, scores.cpu().numpy(), masks).visible())
+    def decode(self, outputs: FirstStage, view: View) -> Prediction:
+        size, seen = view.photo_size, scaled(view.photo_size, view.scale)
+        (proposals,), _ = self.rpn(ImageList(outputs.images, [seen]), outputs.features)
+        found = self.roi_heads.detect(outputs.features, proposals, seen, view.min_score)
+        boxes, scores, labels, logits = (x.cpu() for x in found)
+        placed = boxes.numpy() * box_scaling(seen, size)
+        probabilities = logits.sigmoid().numpy()
+        masks = [_pasted(mask, box, size) for mask, box in zip(probabilities, placed, strict=True)]
+        names = np.array(self.classes)[labels.numpy()]
+        return Prediction(Instances(placed, names, scores.numpy(), masks).visible())
 
 
-def _pasted(chances: Array, box: Array, photo: Size) -> Mask:
+def _pasted(probabilities: Array, box: Array, photo: Size) -> Mask:
     """A 28 x 28 mask, stretched over its box at sub-pixel precision."""
     left, top = np.floor(box[:2]).astype(int).tolist()
     right, bottom = np.minimum(np.ceil(box[2:]), photo[::-1]).astype(int).tolist()
     if right <= left or bottom <= top:
         return Mask.from_box((0, 0, 0, 0), photo)
-    step = (box[2:] - box[:2]) / len(chances)
+    step = (box[2:] - box[:2]) / len(probabilities)
     shift = box[:2] + step / 2 - (left + 0.5, top + 0.5)
     local = cv2.warpAffine(
-        chances, np.column_stack([np.diag(step), shift]), (right - left, bottom - top)
+        probabilities, np.column_stack([np.diag(step), shift]), (right - left, bottom - top)
     )
     return Mask.tight(left, top, local >= 0.5)

@@ -1,7 +1,7 @@
 import torch
 from helpers import grid
 
-from facade.models.neighbours import lined_up
+from facade.models.dense.neighbours import lined_up
 
 
 def row_with_one_doubtful_box():

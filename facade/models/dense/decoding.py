@@ -12,9 +12,9 @@ import torch.nn.functional as F
 from torch import Tensor
 from torchvision.ops import batched_nms, box_iou
 
-from facade.models.neighbours import lined_up
+from facade.models.dense.neighbours import lined_up
 from facade.models.network import MIN_SCORE
-from facade.structures import Array, Instances, Mask, Size
+from facade.structures import Array, Instances, Mask, Size, box_scaling
 
 CELL = 4  # pixels of the network's input
 MAX_OVERLAP = 0.4  # of two boxes of one class; neighbours seen at an angle overlap a good deal
@@ -56,7 +56,7 @@ def find_objects(
     boxes, confidence = lined_up(boxes, labels, confidence * support)
 
     height, width = scores.shape[1:]
-    to_photo = np.array([photo.width / width, photo.height / height] * 2, np.float32) / CELL
+    to_photo = box_scaling(Size(CELL * height, CELL * width), photo)
     placed = np.clip(boxes.numpy() * to_photo, 0, photo[::-1] * 2).astype(np.float32)
     logits = masks.contiguous().numpy()
     foreign = _foreign_cells(boxes, labels, confidence, sides, min_score)
@@ -125,9 +125,11 @@ def _cut(
         flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
         return cv2.warpAffine(values, np.array(to_map), (x1 - x0, y1 - y0), None, flags, border)
 
-    chance = 1 / (1 + np.exp(-sampled(logits, 1, 0, 0).clip(min=-30)))
-    top, left = np.array(chance.shape) // 4
-    bitmap = chance > MASK_LEVEL * chance[top : y1 - y0 - top, left : x1 - x0 - left].mean()
+    probability = 1 / (1 + np.exp(-sampled(logits, 1, 0, 0).clip(min=-30)))
+    top, left = np.array(probability.shape) // 4
+    bitmap = (
+        probability > MASK_LEVEL * probability[top : y1 - y0 - top, left : x1 - x0 - left].mean()
+    )
     if foreign and foreign[2].any():
         rows, columns, lost = foreign
         bitmap &= sampled(lost.astype(np.float32), 2, columns.start, rows.start) < 0.25

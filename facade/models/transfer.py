@@ -3,12 +3,12 @@
 import logging
 
 from facade.errors import FacadeError
-from facade.models.weights import Model
+from facade.models.trained import TrainedNetwork
 
 log = logging.getLogger(__name__)
 
 
-def transfer(source: Model, target: Model) -> None:
+def transfer(source: TrainedNetwork, target: TrainedNetwork) -> None:
     """Copy every layer. Output rows are matched by class name; new classes keep their start."""
     theirs, ours = source.description, target.description
     if theirs.architecture != ours.architecture:
@@ -16,13 +16,11 @@ def transfer(source: Model, target: Model) -> None:
     known, state = source.network.state_dict(), target.network.state_dict()
     old_rows, new_rows = source.network.output_layers(), target.network.output_layers()
     for name in sorted(known.keys() & state.keys()):
-        pairs = [(known[name], state[name])]
+        pairs = [(target.network.adapted(name, known[name]), state[name])]
         if (layer := name.rpartition(".")[0]) in new_rows:
             old = dict(zip(old_rows[layer], known[name].chunk(len(old_rows[layer])), strict=True))
             new = zip(new_rows[layer], state[name].chunk(len(new_rows[layer])), strict=True)
             pairs = [(old[label], rows) for label, rows in new if label in old]
-        elif name == "fc3.weight" and theirs.options["skip"]:  # the skip's channels come last
-            pairs = [(known[name][:, : state[name].shape[1]], state[name])]
         for trained, fresh in pairs:
             if trained.shape != fresh.shape:
                 changed = [

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torchvision.ops import roi_align
 
-from facade.models.pooling import align_by_rows
+from facade.models.deepwindows.pooling import align_by_rows
 
 
 @pytest.mark.parametrize(("seed", "count"), [(0, 40), (1, 40), (2, 1), (3, 0)])

@@ -12,7 +12,7 @@ from torchvision.models.detection.rpn import RegionProposalNetwork, concat_box_p
 from torchvision.ops import box_iou
 
 from facade.batches import Batch
-from facade.models.attention import AttentionRPNHead
+from facade.models.deepwindows.attention import AttentionRPNHead
 from facade.structures import VOID
 
 SIZES, RATIOS = (16, 32, 64, 128), (0.5, 1.0, 2.0)

@@ -30,7 +30,7 @@ class Inserted(nn.Module):
         return output + self.share * (self.block(output) - output)
 
 
-def insert_rivals(backbone: nn.Module, kind: str | None) -> nn.ModuleList:
+def insert_attention(backbone: nn.Module, kind: str | None) -> nn.ModuleList:
     """CBAM in every residual block; global context in those from stride 8 on; or one non-local
     block before the last block at stride 16."""
     if kind is None:

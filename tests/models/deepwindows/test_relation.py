@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from facade.models.relation import Relation, RelationBoxHead, geometry_biases
+from facade.models.deepwindows.relation import Relation, RelationBoxHead, geometry_biases
 
 WIDTH = 64
 
@@ -51,7 +51,7 @@ def by_the_equations(module, features, boxes, keys):
 
 @pytest.mark.parametrize("relations", [1, 4, 32])
 def test_it_agrees_with_a_float64_reading_of_the_equations(relations, monkeypatch):
-    monkeypatch.setattr("facade.models.relation.PAIRS_A_BLOCK", 20)
+    monkeypatch.setattr("facade.models.deepwindows.relation.PAIRS_A_BLOCK", 20)
     torch.manual_seed(0)
     module, features, boxes = (
         lively(Relation(WIDTH, relations)),

@@ -1,11 +1,13 @@
 """Mask R-CNN's feature pyramid."""
 
+from typing import Any
+
 from timm.layers import freeze_batch_norm_2d
 from torch import Tensor, nn
 from torchvision.ops import FeaturePyramidNetwork
 
 from facade.models.backbone import create_backbone
-from facade.models.rivals import insert_rivals
+from facade.models.deepwindows.backbone_attention import insert_attention
 
 LEVELS = [f"p{level}" for level in (2, 3, 4, 5)]
 
@@ -25,7 +27,14 @@ class Pyramid(nn.Module):
             freeze_batch_norm_2d(self.body)
             for name, parameter in self.body.named_parameters():
                 parameter.requires_grad_(not name.startswith(("conv1.", "layer1.")))
-        self.rivals = insert_rivals(self.body, rival)  # last, as freezing replaces layers
+        # Last, as freezing replaces layers.
+        self.attention_blocks = insert_attention(self.body, rival)
+        self.register_load_state_dict_pre_hook(_rename_version_1_blocks)
 
     def forward(self, images: Tensor) -> dict[str, Tensor]:
         return self.fpn(dict(zip(LEVELS, self.body(images), strict=True)))
+
+
+def _rename_version_1_blocks(_: nn.Module, state: dict[str, Tensor], prefix: str, *__: Any) -> None:
+    for name in [name for name in state if name.startswith(f"{prefix}rivals.")]:
+        state[name.replace("rivals.", "attention_blocks.")] = state.pop(name)

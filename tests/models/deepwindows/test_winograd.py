@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch import nn
 
-from facade.models import winograd
+from facade.models.deepwindows import winograd
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 1), (1, 9, 14), (2, 23, 18), (5, 7, 7), (0, 14, 14)])

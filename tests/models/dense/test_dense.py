@@ -6,8 +6,8 @@ import torch
 import torch.nn.functional as F
 from helpers import boxes_as_instances, grid
 
-from facade.models.dense_decoding import find_objects
-from facade.models.network import region_loss
+from facade.models.dense.decoding import find_objects
+from facade.models.regions import region_loss
 from facade.structures import VOID, Instances, Mask, Size
 
 

@@ -4,11 +4,11 @@ from helpers import grid, untrained, wall
 from torchvision.models.detection import MaskRCNN
 
 from facade.batches import collate
-from facade.models.attention import AttentionRPNHead
-from facade.models.mask_rcnn import _pasted
-from facade.models.pooling import AlignedPooler
-from facade.models.pyramid import LEVELS
-from facade.models.roi_heads import mask_targets
+from facade.models.deepwindows.attention import AttentionRPNHead
+from facade.models.deepwindows.network import _pasted
+from facade.models.deepwindows.pooling import AlignedPooler
+from facade.models.deepwindows.pyramid import LEVELS
+from facade.models.deepwindows.roi_heads import mask_targets
 from facade.structures import Size
 from facade.training.config import composed
 from facade.training.schedule import Schedule
@@ -67,7 +67,7 @@ def test_true_boxes_are_queries_but_never_keys(sampled):
     network, seen = untrained(f"model.sampled_rois={sampled}").network, []
     network.roi_heads.box_head.register_forward_pre_hook(lambda _, inputs: seen.extend(inputs[1:]))
     batch = collate([wall(grid(2, 3)), wall(grid(1, 2))], ["window"])
-    network.losses(batch)
+    network.batch_losses(batch)
     for boxes, keys, truth in zip(*seen, batch.boxes, strict=True):
         is_true = (boxes[:, None] == truth).all(2).any(1)
         assert keys and not is_true[:keys].any()
@@ -86,7 +86,7 @@ def test_pooling_is_pixel_aligned():
 def test_a_mask_target_pastes_back_onto_its_own_window():
     batch = collate([wall([(10, 10, 18, 19), (18, 10, 50, 19)])], ["window"])
     box, zero = torch.tensor([[8.3, 8.6, 21.2, 21.5]]), torch.zeros(1, dtype=torch.long)
-    (target,) = mask_targets(batch.owners, zero, zero, zero, box)
+    (target,) = mask_targets(batch.object_ids, zero, zero, zero, box)
     assert _pasted(target.numpy(), box[0].numpy(), Size(128, 160)).box == (10, 10, 18, 19)
 
 

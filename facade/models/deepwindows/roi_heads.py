@@ -14,13 +14,13 @@ from torchvision.models.detection.roi_heads import RoIHeads
 from torchvision.ops import box_iou
 
 from facade.batches import Batch
+from facade.models.deepwindows.pooling import AlignedPooler
+from facade.models.deepwindows.proposals import on_void
+from facade.models.deepwindows.relation import RelationBoxHead
 from facade.models.network import MIN_SCORE
-from facade.models.pooling import AlignedPooler
-from facade.models.proposals import on_void
-from facade.models.relation import RelationBoxHead
 
 BOX_SIDE, MASK_SIDE = 7, 28
-NOT_TAUGHT = -1
+UNLABELLED = -1
 
 
 class RelationRoIHeads(RoIHeads):
@@ -100,9 +100,9 @@ class RelationRoIHeads(RoIHeads):
         photos = torch.cat([torch.full_like(own, photo) for photo, own in enumerate(labels)])
         label, match, box = torch.cat(labels), torch.cat(matches), torch.cat(boxes)
         known = F.pad(batch.known_classes, (1, 0), value=True)[photos]
-        taught = (label != NOT_TAUGHT).sum().clamp(min=1)
+        labelled_boxes = (label != UNLABELLED).sum().clamp(min=1)
         class_loss = F.cross_entropy(
-            logits.masked_fill(~known, -1e4), label, ignore_index=NOT_TAUGHT, reduction="sum"
+            logits.masked_fill(~known, -1e4), label, ignore_index=UNLABELLED, reduction="sum"
         )
 
         positive = torch.nonzero(label > 0)[:, 0]
@@ -115,11 +115,13 @@ class RelationRoIHeads(RoIHeads):
         some = positive[torch.randperm(len(positive))[: self.trained_masks].sort().values]
         by_photo = [box[some[photos[some] == photo]] for photo in range(len(boxes))]
         masks = self.segment(features, by_photo, label[some] - 1)
-        wanted = mask_targets(batch.owners, photos[some], label[some] - 1, match[some], box[some])
+        wanted = mask_targets(
+            batch.object_ids, photos[some], label[some] - 1, match[some], box[some]
+        )
         mask_loss = F.binary_cross_entropy_with_logits(masks, wanted, reduction="sum")
         return {
-            "class": class_loss / taught,
-            "box": box_loss / taught,
+            "class": class_loss / labelled_boxes,
+            "box": box_loss / labelled_boxes,
             "mask": mask_loss / max(masks.numel(), 1),
         }
 
@@ -133,7 +135,7 @@ class RelationRoIHeads(RoIHeads):
         truth = batch.boxes[photo]
         boxes = torch.cat([proposals, truth])
         overlap, match = F.pad(box_iou(boxes, truth), (0, 1)).max(1)  # the pad serves a bare wall
-        background = torch.where(on_void(boxes, batch.class_maps[photo]), NOT_TAUGHT, 0)
+        background = torch.where(on_void(boxes, batch.class_maps[photo]), UNLABELLED, 0)
         labels = torch.where(
             overlap >= 0.5, F.pad(batch.labels[photo], (0, 1))[match] + 1, background
         )
@@ -145,12 +147,14 @@ class RelationRoIHeads(RoIHeads):
 
 
 def mask_targets(
-    owners: Tensor, photos: Tensor, labels: Tensor, objects: Tensor, boxes: Tensor
+    object_ids: Tensor, photos: Tensor, labels: Tensor, objects: Tensor, boxes: Tensor
 ) -> Tensor:
-    """(N, 28, 28) cuts of the (B, C, H, W) owner maps: where each box's own object lies."""
+    """(N, 28, 28) cuts of the (B, C, H, W) maps of object ids: where each box's own object lies."""
     steps = (torch.arange(2 * MASK_SIDE, device=boxes.device) + 0.5) / (2 * MASK_SIDE)
     points = torch.lerp(boxes[:, :2, None], boxes[:, 2:, None], steps).long()
-    x = points[:, 0, None, :].clamp(0, owners.shape[3] - 1)
-    y = points[:, 1, :, None].clamp(0, owners.shape[2] - 1)
-    inside = owners[photos[:, None, None], labels[:, None, None], y, x] == objects[:, None, None]
+    x = points[:, 0, None, :].clamp(0, object_ids.shape[3] - 1)
+    y = points[:, 1, :, None].clamp(0, object_ids.shape[2] - 1)
+    inside = (
+        object_ids[photos[:, None, None], labels[:, None, None], y, x] == objects[:, None, None]
+    )
     return (F.avg_pool2d(inside[:, None].float(), 2)[:, 0] >= 0.5).float()

@@ -1,0 +1,89 @@
+"""A few fixed variations of each photo, for networks that see it whole.
+
+They are few so that a frozen encoder's features can be kept. The first is the photo itself, the
+second its mirror image, and the others are framed anew, relit and partly hidden.
+"""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import shapely
+
+from facade.classes import OTHER, connected_masks
+from facade.images import resize, scaled
+from facade.structures import Array, Instances, Mask, Sample, Size, Wall, box_corners
+
+MIN_WALL = 0.012  # of the new frame; walls are labelled from 2% of a photo
+FRAME = 0.6, 1.0  # the new frame's side, as a share of the photo's
+KEYSTONE = 0.05  # of the frame: how far each corner may move in
+
+
+def mirrored(sample: Sample) -> Sample:
+    return sample.warped(
+        np.array([[-1, 0, sample.size.width], [0, 1, 0], [0, 0, 1.0]]), sample.size
+    )
+
+
+def reframed(sample: Sample, rng: np.random.Generator) -> Sample:
+    """As a photographer who stood a little closer might have taken it."""
+    extent = np.clip(rng.uniform(*FRAME) * rng.uniform(0.85, 1.2, 2), 0, 1) * sample.size[::-1]
+    origin = rng.uniform(0, np.subtract(sample.size[::-1], extent))
+    size = Size(*np.ceil(extent[::-1]).astype(int).tolist())
+    unit = box_corners(np.array([0.0, 0, 1, 1]))
+    corners = origin + extent * np.abs(unit - rng.uniform(0, KEYSTONE, (4, 2)))
+    view = sample.warped(cv2.findHomography(corners, unit * size[::-1])[0], size)
+    return replace(view, walls=view.walls and _walls_in_frame(list(view.walls), size))
+
+
+def _walls_in_frame(walls: list[Wall], size: Size) -> list[Wall]:
+    """The main wall stays so, unless another now outweighs it by far."""
+    kept = [part for wall in walls if (part := _in_frame(wall, size))]
+    weights = {wall: wall.prominence(size) * (2 if wall is kept[0] else 1) for wall in kept}
+    return sorted(kept, key=weights.__getitem__, reverse=True)
+
+
+def _in_frame(wall: Wall, size: Size) -> Wall | None:
+    whole = shapely.Polygon(wall.outline).buffer(0)
+    full_height = whole & shapely.box(0, -size.height, size.width, 2 * size.height)
+    parts = shapely.get_parts(whole & shapely.box(0, 0, size.width, size.height))
+    seen = max(parts, key=shapely.area, default=shapely.Polygon())
+    if seen.area < MIN_WALL * size.height * size.width:
+        return None
+    # Storeys are those in view, which is plain only while little of the height is lost.
+    share = seen.area / full_height.area
+    storeys = max(wall.storeys * share, 1) if wall.storeys and share > 0.7 else None
+    return Wall(shapely.get_coordinates(seen.exterior)[:-1], storeys=storeys)
+
+
+def with_occluder(sample: Sample, donor: Sample, rng: np.random.Generator) -> Sample:
+    """With one of another photo's trees, cars or fences in its lower half."""
+    shapes = [] if donor.hidden is None else connected_masks(donor.hidden == 1)
+    shapes = [shape for shape in shapes if shape.area > 0.01 * donor.image[..., 0].size]
+    if not shapes:
+        return sample
+    shape, size = shapes[rng.integers(len(shapes))], sample.size
+    scale = (rng.uniform(0.02, 0.12) * size.height * size.width / shape.area) ** 0.5
+    scale = min(scale, *np.divide(size, shape.bitmap.shape) * 0.9)
+    extent = scaled(Size(*shape.bitmap.shape), scale)
+    bitmap = resize(shape.bitmap * np.uint8(255), extent) > 127
+    room = np.subtract(size, extent) + 1
+    pasted = Mask(int(rng.integers(room[1])), int(rng.uniform(0.5, 1) * room[0]), bitmap)
+
+    image, ids = sample.image.copy(), sample.class_map.ids.copy()
+    pasted.paint(image, resize(donor.image[shape.slices], extent)[bitmap])
+    pasted.paint(ids, sample.class_map.names.index(OTHER))
+    covered = np.zeros(size, bool)
+    pasted.paint(covered, True)
+    in_sight = [Mask.tight(m.x, m.y, m.bitmap & ~covered[m.slices]) for m in sample.instances.masks]
+    return replace(
+        sample,
+        image=image,
+        instances=Instances.from_masks(in_sight, sample.instances.labels),
+        class_map=replace(sample.class_map, ids=ids),
+        hidden=_or_hidden(sample.hidden, covered),
+    )
+
+
+def _or_hidden(hidden: Array | None, covered: Array) -> Array | None:
+    return None if hidden is None else np.where(covered, np.uint8(1), hidden)

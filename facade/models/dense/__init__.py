@@ -1,0 +1,1 @@
+"""Our own model: objects, a class map and walls from one pass, with no proposals."""
