@@ -2,10 +2,11 @@
 
 import numpy as np
 import torch
-from facade.models.deepwindows.attention import Attention
 from helpers import untrained
 from scipy.signal import correlate
 from scipy.special import expit
+
+from facade.models.deepwindows.attention import Attention
 
 
 def test_attention_follows_the_papers_equations():
