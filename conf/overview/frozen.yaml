@@ -6,3 +6,5 @@ model:
     blocks: [6, 9, 12] # whose outputs are used
     from_hub: true
     wall_width: 128 # the wall finder's channels; 0 for no wall finder
+schedule:
+  walls_lr: 1.0 # the wall finder is new

@@ -1,6 +1,6 @@
 """What every network offers."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
@@ -68,9 +68,9 @@ class Network(nn.Module):
         """A tensor from a network with other options, cut to fit this one if it can be."""
         return trained
 
-    def pretrained_parameters(self) -> Iterator[nn.Parameter]:
-        """Those that learn at `schedule.backbone_lr`."""
-        return self.backbone.parameters() if hasattr(self, "backbone") else iter(())  # type: ignore[union-attr]
+    def rate_group(self, parameter_name: str) -> str:
+        """`backbone`, `walls` or `other`, each of which the schedule gives a learning rate."""
+        return "backbone" if parameter_name.startswith("backbone.") else "other"
 
     def learn_only(self, parts: Collection[str]) -> None:
         """Freeze all but these of `objects`, `walls` and `encoder`."""

@@ -1,9 +1,11 @@
 """The optimiser, and its learning rate as a function of the budget spent."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
+from torch import nn
 
 from facade.errors import FacadeError
 from facade.models.network import Network
@@ -21,6 +23,7 @@ class Schedule:
     weight_decay: float
     warmup: float
     backbone_lr: float = 1.0  # as a share of lr
+    walls_lr: float = 0.1  # likewise; so low, a few photos tune a wall finder and do not undo it
     drops: Sequence[float] | None = None  # where lr falls to a tenth; None decays it linearly
 
     def __post_init__(self) -> None:
@@ -36,14 +39,14 @@ class Schedule:
         return warm * 0.1 ** sum(progress >= drop for drop in self.drops)
 
     def create_optimizer(self, network: Network) -> torch.optim.Optimizer:
-        learning = [parameter for parameter in network.parameters() if parameter.requires_grad]
-        pretrained = set(network.pretrained_parameters())
+        shares = {"other": 1.0, "backbone": self.backbone_lr, "walls": self.walls_lr}
+        members = defaultdict[str, list[nn.Parameter]](list, other=[], backbone=[])
+        for name, parameter in network.named_parameters():
+            if parameter.requires_grad:
+                members[network.rate_group(name)].append(parameter)
         groups = [
-            {"params": members, "lr": rate, "peak_lr": rate}
-            for members, rate in (
-                ([p for p in learning if p not in pretrained], self.lr),
-                ([p for p in learning if p in pretrained], self.lr * self.backbone_lr),
-            )
+            {"params": parameters, "lr": self.lr * shares[key], "peak_lr": self.lr * shares[key]}
+            for key, parameters in members.items()
         ]
         if self.optimizer == "sgd":
             return torch.optim.SGD(groups, momentum=0.9, weight_decay=self.weight_decay)

@@ -12,5 +12,6 @@ schedule:
   optimizer: muon
   lr: 3e-3
   backbone_lr: 0.4
+  walls_lr: 0.1
   weight_decay: 0.02
   warmup: 0.03

@@ -8,7 +8,7 @@ B photos, C object classes, R region classes, H x W pixels, h x w cells of 4 pix
     regions  (B, R, 2 h, 2 w)  logits
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -156,10 +156,9 @@ class Dense(Network):
         by_class = dict.fromkeys(("scores", "sides", "masks"), self.classes)
         return by_class | {"region_logits": self.regions}
 
-    def pretrained_parameters(self) -> Iterator[nn.Parameter]:
-        yield from self.backbone.parameters()
-        if self.encoder:
-            yield from self.encoder.parameters()
+    def rate_group(self, parameter_name: str) -> str:
+        groups = {"backbone": "backbone", "encoder": "backbone", "walls": "walls"}
+        return groups.get(parameter_name.partition(".")[0], "other")
 
     def learn_only(self, parts: Collection[str]) -> None:
         if "encoder" in parts and (not self.encoder or self.encoder.from_hub):

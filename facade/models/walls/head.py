@@ -33,7 +33,8 @@ class Block(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         x = x + self.local(x)
         queries, keys = (self.norm(y.flatten(2).mT) for y in (x, F.avg_pool2d(x, 2)))
-        attended, _ = self.attention(queries, keys, keys, need_weights=False)
+        # Asked for its weights, it uses plain products, which in 16 bits are quicker on a CPU.
+        attended, _ = self.attention(queries, keys, keys, average_attn_weights=False)
         return x + attended.mT.unflatten(2, x.shape[2:])
 
 

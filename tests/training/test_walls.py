@@ -1,0 +1,44 @@
+"""The wall finder, through `train()`, on drawn photos."""
+
+from pathlib import Path
+
+import pytest
+import torch
+from helpers import facade, write_coco
+from safetensors.torch import load_file
+
+from facade.training.config import composed
+from facade.training.run import train
+
+SMALL = [
+    *("model=dense", "model.backbone=test_resnet", "pretrained=false", "trainer.accelerator=cpu"),
+    *("resizing.side=64", "augment.crop=32"),
+]
+FINDER = ["overview=light", "model.overview={side:112,blocks:[1],wall_width:32}"]
+
+
+@pytest.fixture(scope="module")
+def finder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finder")
+    options = ["learn=[walls]", "data.limit=12", "schedule.batch_size=2", "trainer.max_steps=80"]
+    return folder, train(composed(*SMALL, *FINDER, *options, "trainer.limit_val_batches=1"), folder)
+
+
+def test_it_learns_drawn_walls(finder):
+    _, scores = finder
+    assert scores["test/wall_iou"] > 0.75
+
+
+@pytest.mark.parametrize("name", ["window", "wall"])
+def test_fine_tuning_changes_the_wall_finder_only_where_walls_are_labelled(finder, name):
+    folder, _ = finder
+    categories = [{"id": 0, "name": name}, {"id": 1, "name": "door"}]
+    shapes = [{"bbox": [5, 5, 30, 20]}, {"bbox": [9, 9, 9, 9], "category_id": 1}]
+    write_coco(Path("mine"), shapes, categories=categories)
+    data = ["data=custom", "data.root=mine", f"init_from={folder}", "hydra.run.dir=run"]
+    assert facade("train", *SMALL, "trainer.max_steps=2", *data) == 0
+    before, after = (load_file(Path(run, "model.safetensors")) for run in (folder, "run"))
+    changed = {key.split(".")[0] for key in before if not torch.equal(before[key], after[key])}
+    assert "head" in changed and "encoder" not in changed
+    assert ("walls" in changed) == (name == "wall")
+    assert facade("train", "resume=run", "trainer.max_steps=3") == 0
