@@ -67,9 +67,9 @@ def angled(predictor: Predictor, samples: list[Sample], results: list[Result]) -
         turn, size = camera_turn(sample.size, rng.uniform(-40, 40), rng.uniform(-20, 20))
         result = predictor(warp(sample.image, turn, size, fill=GREY))
         changes.append(abs((result.window_wall_ratio or 0) - (frontal.window_wall_ratio or 0)))
-        if perspective := result.survey.perspective:
+        for shape in filter(None, (wall.shape for wall in result.measurement.walls[:1])):
             errors.append(
-                edge_error(sample.instances.named("window").boxes, perspective.to_frontal @ turn)
+                edge_error(sample.instances.named("window").boxes, shape.to_frontal @ turn)
             )
     median, most = np.quantile(errors, [0.5, 0.9])
     print(f"angled: {len(errors)} of {len(samples)} rectified; edge error {median:.2f} degrees")

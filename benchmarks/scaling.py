@@ -10,9 +10,10 @@ from timing import cmp_photos, mosaic, seconds
 import facade
 from facade.evaluation.scores import compare, summarise
 from facade.images import resize
-from facade.measure.survey import survey
-from facade.structures import ClassMap, Instances, Mask, Prediction, Sample, Size
-from facade.survey.result import Result
+from facade.measure.scene import predicted_scene
+from facade.measure.walls import measure
+from facade.results.pictures import overlay
+from facade.structures import ClassMap, Instances, Mask, Prediction, Sample, Size, Wall, box_corners
 
 
 def tower(rows: int, columns: int) -> Sample:
@@ -26,8 +27,10 @@ def tower(rows: int, columns: int) -> Sample:
     return Sample("", "drawn", image, windows, ClassMap(ids, names), frozenset(names))
 
 
-def measure(s: Sample) -> None:
-    Result(s.image, s.instances, s.class_map, survey(s.image, s.instances, s.class_map)).draw()
+def measure_and_draw(s: Sample) -> None:
+    wall = Wall(box_corners(np.array([0, 0, s.size.width, s.size.height], float)))
+    scene = predicted_scene(Prediction(s.instances, walls=[wall]), s.image)
+    overlay(s.image, scene, measure(scene))
 
 
 def score(s: Sample) -> None:
@@ -45,7 +48,7 @@ def main() -> None:
     growth("one facade, 1.2 and 12 megapixels", predictor, *(resize(photos[0], s) for s in sizes))
     growth("mosaics of 6 and 60 facades", predictor, mosaic(photos, 2, 3), mosaic(photos, 6, 10))
     towers = tower(10, 10), tower(40, 25)
-    growth("measuring and drawing 100 and 1,000 windows", measure, *towers)
+    growth("measuring and drawing 100 and 1,000 windows", measure_and_draw, *towers)
     growth("scoring 100 and 1,000 windows", score, *towers)
 
 

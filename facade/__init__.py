@@ -1,7 +1,7 @@
-"""Find windows and other elements in photos of buildings.
+"""Find walls and windows in photos of buildings.
 
 import facade
-result = facade.load()("house.jpg")
+walls = facade.load()("house.jpg").walls
 """
 
 from pathlib import Path
@@ -12,13 +12,17 @@ if TYPE_CHECKING:
 
 
 def load(
-    weights: str | Path = "shipped", min_score: float | None = None, tile: int | None = None
+    weights: str | Path = "shipped",
+    min_score: float | None = None,
+    tile: int | None = None,
+    device: str = "auto",
 ) -> Predictor:
-    """A predictor, from a weights file, a run's folder, an exported model or the shipped one.
+    """A predictor, from a weights file, a run's folder, an exported model, `shipped` or `fast`.
 
     `min_score` defaults to the weights' own threshold. `tile` is the side of a tile in the
-    photo's pixels, or 0 for no tiles; by default the size of the windows decides.
+    photo's pixels, or 0 for no tiles; by default the size of the windows decides. `device` is
+    a name such as cpu or cuda:1; by default a CUDA GPU is used where there is one.
     """
     from facade.survey.predictor import Predictor  # late, so that `import facade` is instant
 
-    return Predictor(weights, min_score, tile)
+    return Predictor(weights, min_score, tile, device)

@@ -4,7 +4,7 @@ import logging
 
 import typer
 
-from facade.cli import data, evaluate, export, predict, report, train
+from facade.cli import data, evaluate, export, measure, predict, report, train
 from facade.errors import exit_on_error
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(predict.predict)
+app.command()(measure.measure)
 app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     add_help_option=False,

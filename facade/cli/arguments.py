@@ -1,7 +1,25 @@
 """Arguments that several commands take."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from facade.results.formats import Format
+
 Weights = Annotated[str, typer.Argument(help="A weights file, a run's folder, shipped or fast.")]
+
+Out = Annotated[Path, typer.Option(help="The folder for the results.")]
+Rectify = Annotated[bool, typer.Option("--rectify", help="Save each wall seen square on.")]
+Width = Annotated[float | None, typer.Option(help="The width of one photo's main wall.")]
+Height = Annotated[float | None, typer.Option(help="The height of one photo's main wall.")]
+StoreyHeight = Annotated[
+    float | None, typer.Option(help="Gives metres to each wall that has no other size.")
+]
+Sheet = Annotated[
+    Path | None, typer.Option(help="A sheet of image, width, height, building and azimuth.")
+]
+Formats = Annotated[
+    list[Format] | None,
+    typer.Option("--format", case_sensitive=False, help="Also write this. Repeat it for more."),
+]

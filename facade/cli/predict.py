@@ -1,34 +1,43 @@
 """`facade predict`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-Format = StrEnum("Format", "openings labelme yolo classmap cityjson")
+from facade.cli.arguments import Formats, Height, Out, Rectify, Sheet, StoreyHeight, Width
 
 
 def predict(
     inputs: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
-    out: Annotated[Path, typer.Option(help="The folder for the results.")],
-    weights: Annotated[str, typer.Option(help="A weights file, run folder or export.")] = "shipped",
+    out: Out,
+    weights: Annotated[
+        str, typer.Option(help="shipped, fast, a weights file, a run's folder or an export.")
+    ] = "shipped",
+    device: Annotated[str, typer.Option(help="Such as cpu or cuda:1.")] = "auto",
     min_score: Annotated[float | None, typer.Option(help="Default: the weights' own.")] = None,
-    rectify: Annotated[bool, typer.Option("--rectify", help="Save frontal views.")] = False,
     tile: Annotated[int | None, typer.Option(help="A tile's side in pixels; 0 for none.")] = None,
-    width_m: Annotated[float | None, typer.Option(help="One facade's width.")] = None,
-    height_m: Annotated[float | None, typer.Option(help="One facade's height.")] = None,
-    facades: Annotated[
-        Path | None, typer.Option(help="A CSV of image, width, height, building and azimuth.")
+    walls: Annotated[
+        Path | None, typer.Option(help="Labels whose walls replace the model's.")
     ] = None,
-    formats: Annotated[
-        list[Format] | None, typer.Option("--format", case_sensitive=False, help="Repeat for more.")
-    ] = None,
+    rectify: Rectify = False,
+    width_m: Width = None,
+    height_m: Height = None,
+    storey_height_m: StoreyHeight = None,
+    facades: Sheet = None,
+    formats: Formats = None,
 ) -> None:
-    """Find windows in photos, and measure storeys and window-to-wall ratios."""
+    """Find walls and windows in photos, and measure storeys and window-to-wall ratios."""
     from facade import load
-    from facade.survey.batch import Request, predict_folder
+    from facade.survey.labelled import Labels
+    from facade.survey.photos import find_photos
+    from facade.survey.predicted import Predictions
+    from facade.survey.request import Facts, Request
+    from facade.survey.run import survey
 
-    request = Request(inputs, out, frozenset(formats or ()), rectify, width_m, height_m, facades)
-    if predict_folder(load(weights, min_score, tile), request):
+    request = Request(out, formats or (), rectify, width_m, height_m, storey_height_m, facades)
+    photos = find_photos(inputs)
+    facts = Facts(request, photos)
+    drawn = Labels(walls) if walls else None
+    if survey(Predictions(load(weights, min_score, tile, device), photos, drawn), request, facts):
         raise typer.Exit(1)

@@ -1,10 +1,41 @@
 """Rows, columns and storeys, from (N, 4) boxes in a frontal view."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from facade.structures import Array
 
 X, Y = 0, 1
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A wall's openings. Rows and columns are those of its windows."""
+
+    boxes: Array
+    is_window: Array
+
+    @cached_property
+    def _lines(self) -> tuple[list[int], list[int]]:
+        windows = self.boxes[self.is_window]
+        return lines(windows, Y).tolist(), lines(windows, X).tolist()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows, columns = self._lines
+        return len(set(rows)), len(set(columns))
+
+    @cached_property
+    def storeys(self) -> int:
+        return count_storeys(self.boxes[self.is_window], self.boxes[~self.is_window])
+
+    def cells(self) -> list[tuple[int | None, int | None]]:
+        """Each window's row and column, from 1 at the bottom left. Other openings have neither."""
+        top = self.shape[0]
+        windows = ((top - row, column + 1) for row, column in zip(*self._lines, strict=True))
+        return [next(windows) if is_window else (None, None) for is_window in self.is_window]
 
 
 def lines(boxes: Array, axis: int) -> Array:

@@ -1,22 +1,65 @@
-"""Picture files."""
+"""Results as pictures."""
 
+import math
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from facade.classes import OTHER
-from facade.files import replacing
-from facade.structures import ClassMap
+from facade.images import scaled, write_picture
+from facade.measure.figures import MeasuredWall, Measurement, WallFigures, WallShape
+from facade.measure.scene import Scene
+from facade.results.summary import NO_WALL
+from facade.structures import Array, ClassMap, Size, project, translation, warp
 from facade.viz.overlay import colour_of
+from facade.viz.report import WallMark, report_picture
 
 JPEG_MAX_SIDE = 65_500
+FRONTAL_MARGIN = 0.03
 
 
-def write_picture(path: Path, picture: Image.Image) -> None:
+def overlay(photo: Array, scene: Scene, measurement: Measurement) -> Image.Image:
+    marks = [_mark(wall) for wall in measurement.walls]
+    headline = "" if marks else NO_WALL.capitalize()
+    return report_picture(photo, scene.objects, marks, scene.hidden, headline)
+
+
+def _mark(wall: MeasuredWall) -> WallMark:
+    outline = np.array(wall.shape.outline) if wall.shape else None
+    return WallMark(wall.figures.wall, outline, caption(wall.figures), wall.figures.check)
+
+
+def caption(wall: WallFigures) -> str:
+    counts = {"storey": wall.storeys, "window": wall.windows, "door": wall.doors or None}
+    counts["shop front"] = wall.shops or None
+    parts = [plural(count, name) for name, count in counts.items() if count is not None]
+    if wall.window_wall_ratio is not None:
+        parts.append(f"window-to-wall ratio {wall.window_wall_ratio:.2f}")
+    if wall.width_m and wall.height_m:
+        parts.append(f"{wall.width_m:.1f} x {wall.height_m:.1f} m")
+    if wall.hidden and round(wall.hidden, 2):
+        parts.append(f"{wall.hidden:.0%} hidden")
+    return ", ".join(parts)
+
+
+def plural(count: int, name: str) -> str:
+    return f"{count} {name}{'s' * (count != 1)}"
+
+
+def frontal(photo: Array, shape: WallShape) -> Image.Image:
+    """A wall seen square on."""
+    to_frontal = np.array(shape.to_frontal)
+    span = project(to_frontal, np.array(shape.outline)).max(axis=0)
+    margin = FRONTAL_MARGIN * math.sqrt(span.prod())
+    size = scaled(Size(*span[::-1] + 2 * margin), 1)
+    return Image.fromarray(warp(photo, translation(margin, margin) @ to_frontal, size, fill=255))
+
+
+def write_photo(path: Path, picture: Image.Image) -> None:
     if path.suffix == ".jpg":
         picture.thumbnail((JPEG_MAX_SIDE, JPEG_MAX_SIDE))
-    with replacing(path) as partial:
-        picture.save(partial, quality=92)
+    write_picture(path, picture, quality=92)
 
 
 def write_class_map(path: Path, class_map: ClassMap) -> None:
@@ -24,5 +67,4 @@ def write_class_map(path: Path, class_map: ClassMap) -> None:
     picture = Image.fromarray(class_map.ids)
     colours = [(0, 0, 0) if name == OTHER else colour_of(name) for name in class_map.names]
     picture.putpalette([value for colour in colours for value in colour])
-    with replacing(path) as partial:
-        picture.save(partial, "png")
+    write_picture(path, picture)

@@ -1,7 +1,9 @@
-"""From a photo to a result, with any of the models."""
+"""From a photo to its measured walls, with any of the models."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -10,17 +12,21 @@ from facade.deploy.loading import load_model
 from facade.errors import FacadeError
 from facade.images import eight_bit, read_photo, rgb_pixels, upright_pixels
 from facade.inference.detector import Detector
-from facade.measure.survey import survey
+from facade.measure.given import Given
+from facade.measure.scene import predicted_scene
 from facade.models.weights import weights_path
-from facade.structures import Array
-from facade.survey.result import Result
+from facade.structures import Array, Size
+from facade.survey.exif import Tags, read_tags, tags_of
+from facade.survey.photos import find_photos
+from facade.survey.result import Result, Sight, WallRow
+from facade.survey.upright import look_upright, turned
 
-Photo = str | os.PathLike[str] | Image.Image | Array
+AnyPhoto = str | os.PathLike[str] | Image.Image | Array
 
 
 class Predictor:
     def __init__(
-        self, weights: str | Path, min_score: float | None, tile: int | None, device: str = "auto"
+        self, weights: str | Path, min_score: float | None, tile: int | None, device: str
     ) -> None:
         self.path = weights_path(weights)
         self.model = load_model(self.path, device)
@@ -28,24 +34,52 @@ class Predictor:
         self.min_score, self.tile = self.find.min_score, tile
 
     def __call__(
-        self, photo: Photo, width_m: float | None = None, height_m: float | None = None
-    ) -> Result:
-        """`photo` is a path, a PIL image or an RGB array. The facade's size gives metres."""
-        image = _pixels(photo)
-        prediction = self.find(image)
-        found = self.model.objects(prediction)
-        measured = survey(image, found, prediction.class_map, width_m, height_m)
-        return Result(image, found, prediction.class_map, measured)
+        self,
+        photo: AnyPhoto | Iterable[AnyPhoto],
+        width_m: float | None = None,
+        height_m: float | None = None,
+        storey_height_m: float | None = None,
+    ) -> Any:
+        """A Result for a path, a PIL image or an RGB array. A size gives metres.
+
+        For a folder or a list of photos, a list of rows with one for each wall.
+        """
+        given = Given(width_m, height_m, storey_height_m)
+        if isinstance(photo, str | os.PathLike) and Path(photo).expanduser().is_dir():
+            return self._rows(
+                [(file.name, file.path) for file in find_photos([Path(photo)])], given
+            )
+        if isinstance(photo, str | os.PathLike | Image.Image | np.ndarray):
+            return Result(_name(photo, ""), self.look(*_opened(photo)), given)
+        return self._rows([(_name(each, str(n)), each) for n, each in enumerate(photo)], given)
+
+    def look(self, pixels: Array, tags: Tags) -> Sight:
+        prediction, turns = look_upright(self.find, pixels, tags.quarter_turns)
+        pixels = turned(pixels, turns)
+        camera = tags.camera(Size(*pixels.shape[:2]))
+        scene = predicted_scene(prediction, pixels, self.model.object_classes, camera)
+        return Sight(pixels, scene, prediction.class_map, turns)
+
+    def _rows(self, photos: list[tuple[str, Any]], given: Given) -> list[WallRow]:
+        if len(photos) > 1 and (given.width_m or given.height_m):
+            raise FacadeError("a width or a height is for one photo; call the predictor on each")
+        results = (Result(name, self.look(*_opened(photo)), given) for name, photo in photos)
+        return [wall for result in results for wall in result.walls]
 
 
-def _pixels(photo: Photo) -> Array:
+def _name(photo: AnyPhoto, otherwise: str) -> str:
+    return os.fspath(photo) if isinstance(photo, str | os.PathLike) else otherwise
+
+
+def _opened(photo: AnyPhoto) -> tuple[Array, Tags]:
     if isinstance(photo, str | os.PathLike):
-        return read_photo(Path(photo).expanduser())
+        path = Path(photo).expanduser()
+        return read_photo(path), read_tags(path)
     if isinstance(photo, Image.Image):
-        return upright_pixels(photo)
+        return upright_pixels(photo), tags_of(photo)
     array = np.asarray(photo)
     if array.ndim == 3 and array.shape[2] == 1:
         array = array[..., 0]
     if not array.size or array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)):
         raise FacadeError(f"an array of shape {array.shape} is not a photo: (height, width, 3) is")
-    return rgb_pixels(Image.fromarray(eight_bit(array)))
+    return rgb_pixels(Image.fromarray(eight_bit(array))), Tags()

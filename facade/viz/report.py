@@ -1,41 +1,93 @@
-"""The overlay that goes into a report: objects, the main facade, a caption and a key."""
+"""The overlay that goes into a report: numbered walls, their objects, and their figures below."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+import shapely
+from PIL import Image, ImageDraw
 
 from facade.images import resize, scaled
 from facade.structures import Array, Instances, Size
-from facade.viz.overlay import colour_of, draw, outline
+from facade.viz.caption import FLAGGED, INK, WHITE, Line, badge, caption_picture
+from facade.viz.overlay import colour_of, draw
 
-FEWEST_PIXELS, MOST_PIXELS = 150_000, 16_000_000
+FEWEST_PIXELS, MOST_PIXELS = 600_000, 16_000_000
+LISTED_WALLS = 12
 
 
-def report_picture(photo: Array, instances: Instances, facade: Array | None, caption: str) -> Array:
+@dataclass(frozen=True, eq=False)
+class WallMark:
+    number: int
+    outline: Array | None  # (n, 2) corners in the photo
+    figures: str
+    doubt: str  # empty for a wall that needs no look
+
+
+def report_picture(
+    photo: Array, objects: Instances, walls: Sequence[WallMark], hidden: Array | None, headline: str
+) -> Image.Image:
     size = Size(*photo.shape[:2])
-    pixels = size.height * size.width
-    view = scaled(size, float(np.clip(pixels, FEWEST_PIXELS, MOST_PIXELS) / pixels) ** 0.5)
+    pixels = math.prod(size)
+    view = scaled(size, math.sqrt(np.clip(pixels, FEWEST_PIXELS, MOST_PIXELS) / pixels))
     scaling = np.divide(view, size)[::-1]
     if view != size:
-        photo, instances = resize(photo, view), instances.warped(np.diag([*scaling, 1]), view)
-    picture = draw(photo, instances)
-    key = {str(name): colour_of(name) for name in np.unique(instances.labels)}
-    if facade is not None:
-        smooth = cv2.approxPolyDP((facade * scaling).astype(np.float32), min(view) / 200, True)
-        outline(picture, [smooth[:, 0]], colour_of("facade"), weight=2)
-        key["main facade"] = colour_of("facade")
-    return np.vstack([picture, _footer(view, caption, key)])
+        photo, objects = resize(photo, view), objects.warped(np.diag([*scaling, 1]), view)
+    em = max(round(math.sqrt(math.prod(view)) / 46), 4)
+    outlined = {wall: wall.outline * scaling for wall in walls if wall.outline is not None}
+
+    canvas = draw(photo, objects)
+    key = {str(name): colour_of(name) for name in np.unique(objects.labels)}
+    is_hatched = hidden is not None and _hatch(canvas, hidden, list(outlined.values()), em)
+    for wall, corners in reversed(outlined.items()):
+        _trace(canvas, corners, bool(wall.doubt), em)
+    picture = Image.fromarray(canvas)
+    for wall, corners in outlined.items():
+        badge(ImageDraw.Draw(picture), _badge_place(corners, em), wall.number, bool(wall.doubt), em)
+
+    lines = [Line(wall.number, wall.figures, wall.doubt) for wall in walls[:LISTED_WALLS]]
+    if unlisted := len(walls) - len(lines):
+        headline = f"{unlisted} more walls are in the table"
+    footer = caption_picture(view.width, em, lines, headline, key, is_hatched)
+    return Image.fromarray(np.vstack([picture, footer]))
 
 
-def _footer(view: Size, caption: str, key: dict[str, tuple[int, ...]]) -> Array:
-    em = max(min(view.width // 36, view.height // 20), 4)
-    font = ImageFont.load_default(em)
-    footer = Image.new("RGB", (view.width, round(3.8 * em)), "white")
-    pen = ImageDraw.Draw(footer)
-    pen.text((0.6 * em, 0.5 * em), caption, "black", font)
-    x = 0.6 * em
-    for name, colour in key.items():
-        pen.rectangle((x, 2.25 * em, x + 0.8 * em, 3.05 * em), colour)
-        pen.text((x + 1.1 * em, 2 * em), name, "dimgray", font)
-        x += 2 * em + font.getlength(name)
-    return np.asarray(footer)
+def _trace(canvas: Array, corners: Array, is_flagged: bool, em: int) -> None:
+    """A light line in a dark one shows on any wall. A flagged wall's is striped like a barrier."""
+    thickness = max(round(em / (3.5 if is_flagged else 6)), 1)
+    height, width = canvas.shape[:2]
+    inside = corners.clip(thickness, (width - thickness, height - thickness))
+    points = np.rint(inside - 0.5).astype(np.int32)
+    cv2.polylines(canvas, [points], True, INK, thickness + max(em // 8, 2), cv2.LINE_AA)
+    if is_flagged:
+        ring = shapely.LinearRing(points).segmentize(1.2 * em)
+        ends = np.rint(shapely.get_coordinates(ring)).astype(np.int32)
+        dashes = list(ends[: len(ends) // 2 * 2].reshape(-1, 2, 2))
+        cv2.polylines(canvas, dashes, False, FLAGGED, thickness, cv2.LINE_AA)
+    else:
+        cv2.polylines(canvas, [points], True, WHITE, thickness, cv2.LINE_AA)
+
+
+def _hatch(canvas: Array, hidden: Array, outlines: list[Array], em: int) -> bool:
+    """Stripe the parts of the walls that are not counted. Returns whether there are any."""
+    height, width = canvas.shape[:2]
+    walls, stripes = np.zeros((2, height, width), np.uint8)
+    for corners in outlines:
+        cv2.fillPoly(walls, [np.rint(corners).astype(np.int32)], 1)
+    starts = range(-height, width, max(round(0.7 * em), 4))
+    diagonals = [np.array([[x, height], [x + height, 0]], np.int32) for x in starts]
+    cv2.polylines(stripes, diagonals, False, 1, max(em // 14, 1))
+    stripes &= walls & cv2.resize(hidden.view(np.uint8), (width, height))
+    cv2.copyTo(cv2.convertScaleAbs(canvas, alpha=0.35, beta=166), stripes, canvas)
+    return bool(stripes.any())
+
+
+def _badge_place(corners: Array, em: int) -> tuple[float, float]:
+    """Just inside the top left corner, where it seldom covers a window."""
+    wall = shapely.make_valid(shapely.Polygon(corners))
+    inner = wall.buffer(-1.3 * em)
+    room = wall.representative_point() if inner.is_empty else inner
+    x, y = min(shapely.get_coordinates(room).tolist(), key=sum)
+    return x, y

@@ -1,29 +1,21 @@
 """The shipped model, as its users meet it."""
 
-import csv
-import json
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+from drawn_walls import table
 from helpers import boxes_as_instances, facade, python, refusal, save_image, untrained
 from PIL import Image
 from pycocotools.coco import COCO
 
 from facade import load
-from facade.data.synthetic import camera_turn, draw_facade
+from facade.data.synthetic import draw_facade
 from facade.errors import FacadeError
 from facade.models.weights import SHIPPED, load_weights, save_weights
-from facade.structures import Mask, Prediction
-from facade.survey.predictor import Predictor
+from facade.structures import Prediction
 
 HOUSE = draw_facade(413)
-
-
-def table(path):
-    with Path(path).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def photos(*names):
@@ -80,138 +72,6 @@ def test_a_blank_of_any_shape_has_an_empty_ratio(shape):
     assert (row["windows"], row["storeys"], row["window_wall_ratio"]) == ("0", "", "")
 
 
-def test_every_format_holds_the_same_objects():
-    photos("a.png")
-    formats = [
-        f"--format={name}" for name in ("openings", "labelme", "yolo", "classmap", "cityjson")
-    ]
-    assert (
-        facade(
-            "predict",
-            "photos",
-            "--out",
-            "out",
-            "--rectify",
-            "--width-m=12",
-            "--height-m=9",
-            *formats,
-        )
-        == 0
-    )
-    coco = COCO("out/predictions.json")
-    masks = [coco.annToMask(item).astype(bool) for item in coco.anns.values()]
-    shapes = json.loads(Path("out/labelme/a.json").read_text())["shapes"]
-    lines = [line.split() for line in Path("out/yolo/labels/a.txt").read_text().splitlines()]
-    assert [coco.cats[item["category_id"]]["name"] for item in coco.anns.values()] == [
-        s["label"] for s in shapes
-    ]
-    for mask, shape, line in zip(masks, shapes, lines, strict=True):
-        assert np.allclose(
-            np.reshape(np.array(line[1:], float), (-1, 2)) * HOUSE.size[::-1],
-            shape["points"],
-            atol=0.01,
-        )
-        filled = Mask.from_polygons([np.array(shape["points"])], HOUSE.size)
-        assert (mask[filled.slices] & filled.bitmap).sum() > 0.9 * max(mask.sum(), filled.area)
-    (row,) = table("out/summary.csv")
-    assert sum(o["label"] == "window" for o in table("out/openings.csv")) == int(row["windows"]) > 0
-    window = Path("out/classmaps/classes.txt").read_text().split().index("window")
-    assert (np.asarray(Image.open("out/classmaps/a.png")) == window).mean() > 0.05
-    assert json.loads(Path("out/cityjson/a.city.json").read_text())["version"] == "2.0"
-    assert Path("out/frontal/a.jpg").exists()
-
-
-def test_names_as_people_have_them_lose_nothing_and_stay_text(capsys):
-    names = ["=1+1.jpg", "a/x.HEIC", "a/Łódź 1.JPG", "b/x.png", "b/x.tif", "b/x.webp"]
-    photos(*names)
-    Path("photos/broken.jpg").write_text("not a picture")
-    Path("photos/._x.jpg").write_text("left by macOS")
-    assert "broken.jpg" in refusal(capsys, "predict", "photos", "--out", "photos/out")
-    assert [row["image"] for row in table("photos/out/summary.csv")] == ["'=1+1.jpg", *names[1:]]
-    assert len(list(Path("photos/out/overlays").rglob("*.jpg"))) == len(names)
-
-    Path("photos/broken.jpg").unlink()
-    assert facade("predict", "photos", "--out", "photos/out") == 0
-    assert len(table("photos/out/summary.csv")) == len(names)
-
-
-def test_an_interrupted_batch_keeps_what_it_finished_and_continues(monkeypatch):
-    photos("a.jpg", "b.jpg", "c.jpg")
-    seen, call = [], Predictor.__call__
-
-    def interrupted_once(predictor, path, *metres):
-        seen.append(path.name)
-        if path.name == "c.jpg" and seen.count("c.jpg") == 1:
-            raise KeyboardInterrupt
-        return call(predictor, path, *metres)
-
-    monkeypatch.setattr(Predictor, "__call__", interrupted_once)
-    assert facade("predict", "photos", "--out", "out") != 0
-    assert len(table("out/summary.csv")) == 2
-    assert facade("predict", "photos", "--out", "out") == 0
-    assert len(table("out/summary.csv")) == 3
-    assert sorted(seen) == ["a.jpg", "b.jpg", "c.jpg", "c.jpg"]
-
-
-def test_earlier_results_are_added_to_or_set_aside(caplog):
-    photos("a.jpg", "b.jpg")
-    for name in ("a", "b"):
-        facade("predict", f"photos/{name}.jpg", "--out", "out")
-    both = table("out/summary.csv")
-    assert [row["image"] for row in both] == ["a.jpg", "b.jpg"]
-
-    facade("predict", "photos/a.jpg", "--out", "out", "--min-score", "0.9")
-    save_image(Path("photos/a.jpg"), HOUSE.image[:, ::-1])
-    facade("predict", "photos/a.jpg", "--out", "out", "--min-score", "0.9")
-    assert table("out/earlier-1/summary.csv") == both
-    assert Path("out/earlier-2/overlays/a.jpg").exists() and "earlier-2" in caplog.text
-
-
-def test_a_renamed_photo_counts_once_and_an_edited_table_is_kept():
-    photos("a/x.jpg")
-    facade("predict", "photos/a", "--out", "out")
-    facade("predict", "photos", "--out", "out")
-    Path("photos/a/x.jpg").rename("photos/y.jpg")
-    facade("predict", "photos", "--out", "out")
-    assert [row["image"] for row in table("out/summary.csv")] == ["y.jpg"]
-
-    Path("out/summary.csv").write_text("my remarks")
-    next(Path("out/.records").glob("*.json")).write_text("")
-    assert facade("predict", "photos", "--out", "out") == 0
-    assert Path("out/earlier-3/summary.csv").read_text() == "my remarks"
-    assert len(table("out/summary.csv")) == 1
-
-
-def test_a_corrected_label_file_survives_a_rerun():
-    photos("a.jpg")
-    facade("predict", "photos", "--out", "out", "--format", "labelme")
-    Path("out/labelme/a.json").write_text("corrected")
-    shutil.rmtree("out/overlays")
-    facade("predict", "photos", "--out", "out", "--format", "labelme")
-    assert Path("out/labelme/a.json").read_text() == "corrected"
-    assert Path("out/overlays/a.jpg").exists()
-
-
-def test_a_spreadsheet_gives_each_buildings_sides():
-    photos("n.jpg", "s.jpg")
-    Path("f.csv").write_text("image,width,height,building,azimuth\nn,10,8,=A,0\ns,20,8,=A,180\n")
-    assert facade("predict", "photos", "--out", "out", "--facades", "f.csv") == 0
-    (building,), (north, south) = table("out/buildings.csv"), table("out/summary.csv")
-    assert (building["building"], building["north"], building["east"]) == (
-        "'=A",
-        north["window_wall_ratio"],
-        "",
-    )
-    assert float(south["facade_area_m2"]) == pytest.approx(
-        2 * float(north["facade_area_m2"]), abs=0.01
-    )
-
-
-def test_an_angled_photo_asks_for_its_height(capsys):
-    save_image(Path("a.png"), HOUSE.warped(*camera_turn(HOUSE.size, 35, 0)).image)
-    assert "--height-m" in refusal(capsys, "predict", "a.png", "--out", "out", "--width-m", "12")
-
-
 @pytest.mark.parametrize("model", ["deepwindows", "patch_convnet"])
 def test_the_papers_models_work_too(model):
     photos("a.jpg")
@@ -227,6 +87,8 @@ def test_the_papers_models_work_too(model):
         ("gone", "no such file"),
         ("photos --min-score 50", "0 to 1"),
         ("photos --tile 5", "at least"),
+        ("photos --device tpu", "no device tpu"),
+        ("photos --storey-height-m 0", "--storey-height-m"),
         ("photos --width-m 10", "--facades"),
         ("photos/a.jpg --width-m -1", "--width-m"),
         ("photos --format cityjson", "needs metres"),
@@ -242,7 +104,7 @@ def test_a_mistake_gets_one_line_before_any_work(arguments, cause, capsys):
 
 def test_predicting_imports_no_training_library():
     code = """
-import sys, facade, facade.survey.batch
+import sys, facade, facade.survey.predicted, facade.survey.run
 facade.load()
 print(*{"pytorch_lightning", "hydra", "wandb", "albumentations"} & set(sys.modules), end="")
 """

@@ -1,0 +1,91 @@
+"""One wall with its openings, and everything that follows from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from facade.measure.areas import Areas, cover, wall_areas
+from facade.measure.edges import middles
+from facade.measure.given import Given, Scale
+from facade.measure.grid import Grid
+from facade.measure.outline import corners_of, cut_borders, without_gables
+from facade.measure.plane import Plane, find_plane
+from facade.measure.scene import Origin, Outline, Scene
+from facade.structures import Array, Instances, project
+
+
+@dataclass(frozen=True, eq=False)
+class SeenWall:
+    scene: Scene
+    outline: Outline
+    polygon: shapely.Polygon  # the outline's part in the photo
+    openings: Instances
+    nearer: Sequence[shapely.Polygon]  # the walls that stand before it
+    given: Given
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.outline.origin is Origin.LABELS
+
+    @cached_property
+    def corners(self) -> Array:
+        return corners_of(self.polygon)
+
+    @cached_property
+    def cut_off(self) -> list[str]:
+        return cut_borders(self.corners, self.scene.camera.size)
+
+    @cached_property
+    def plane(self) -> Plane:
+        return find_plane(self.polygon, self.is_drawn, self.scene.edges, self.scene.camera)
+
+    @cached_property
+    def frontal_corners(self) -> Array:
+        return project(self.plane.to_frontal, self.corners)
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """Its width and height in the frontal view."""
+        width, height = self.frontal_corners.max(axis=0).tolist()
+        return width, height
+
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(self.plane.boxes(self.openings), self.openings.labels == "window")
+
+    @cached_property
+    def areas(self) -> Areas:
+        covered = cover(self.polygon, self.scene.hidden, self.nearer, self.scene.camera.size)
+        return wall_areas(self.polygon, self.plane, self.openings, covered)
+
+    def ratio(self, *labels: str) -> float | None:
+        """None unless the first of the labels was looked for."""
+        if labels[0] not in self.scene.classes:
+            return None
+        return self.areas.ratio(np.isin(self.openings.labels, labels))
+
+    @cached_property
+    def storeys(self) -> int | None:
+        if self.outline.storeys is None:
+            return self.grid.storeys or None
+        return max(round(self.outline.storeys), 1)
+
+    @cached_property
+    def storey_height(self) -> float | None:
+        """In the frontal view. A gable is a part of the storeys only if it holds a window."""
+        eaves = project(self.plane.to_frontal, without_gables(self.corners))[:, 1].min()
+        has_attic = (middles(self.grid.boxes)[:, 1] < eaves).any()
+        height = self.span[1] - (0 if has_attic else float(eaves))
+        return height / self.storeys if self.storeys else None
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        return self.given.scale(*self.span, self.storey_height)
+
+    def in_metres(self, frontal_points: Array) -> Array:
+        """(..., 2) to the right and upwards, from the wall's bottom left corner."""
+        assert self.scale
+        return (frontal_points - (0, self.span[1])) * (self.scale.across, -self.scale.down)

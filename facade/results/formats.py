@@ -1,0 +1,18 @@
+"""The names of what a results folder can hold. The command line reads them, so nothing is heavy."""
+
+from enum import StrEnum
+
+
+class Format(StrEnum):
+    """What `--format` asks for."""
+
+    OPENINGS = "openings"
+    LABELME = "labelme"
+    YOLO = "yolo"
+    CLASSMAP = "classmap"
+    CITYJSON = "cityjson"
+
+
+ALWAYS = "always"
+FRONTAL = "frontal"  # with --rectify
+BUILDINGS = "buildings"  # with --facades

@@ -1,0 +1,103 @@
+"""Squaring a folder's earlier results with a new command, so that none are mixed or lost."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from facade.errors import FacadeError
+from facade.files import plain_name
+from facade.results.hidden_files import digest
+from facade.results.outputs import expected_files, set_aside_files
+from facade.results.record import PHOTO_MISSING, Photo
+from facade.results.store import Settings, Store
+from facade.survey.photos import PhotoFile
+
+log = logging.getLogger(__name__)
+
+
+def check_inputs(store: Store, inputs: Iterable[Path]) -> None:
+    """We never move or replace what the command itself reads."""
+    for path in inputs:
+        real = path.expanduser().resolve()
+        if real.is_dir() and store.path.is_relative_to(real):
+            raise FacadeError(f"results in {path} would be taken for labels; choose another --out")
+        if (
+            real.is_relative_to(store.path)
+            and real.relative_to(store.path).as_posix() in store.ledger
+        ):
+            raise FacadeError(f"{path} is a result in {store.path}; choose another --out")
+
+
+def continued(store: Store, wanted: Settings) -> Settings:
+    """A folder goes on writing each format that it has been asked for."""
+    stored = store.settings()
+    return (
+        replace(wanted, outputs=wanted.outputs | stored.outputs)
+        if _agree(stored, wanted) and stored
+        else wanted
+    )
+
+
+def check_room(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> None:
+    stems = [photo.stem for photo in photos]
+    store.check_free(expected_files(stems, continued(store, wanted).outputs))
+
+
+def take_over(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> Settings:
+    """Afterwards, a record that has a photo's name is a record of that photo as it is now."""
+    stored, settings = store.settings(), continued(store, wanted)
+    if _agree(stored, wanted):
+        _update_records(store, photos)
+    else:
+        if stored:
+            cause = (
+                "other weights or options"
+                if stored.version == wanted.version
+                else "an earlier version"
+            )
+            log.warning("%s holds results of %s, which are set aside whole", store.path, cause)
+        store.set_aside_whole()
+    store.save_settings(settings)
+    return settings
+
+
+def _agree(stored: Settings | None, wanted: Settings) -> bool:
+    return stored is not None and (stored.version, stored.method) == (wanted.version, wanted.method)
+
+
+def _update_records(store: Store, photos: Sequence[PhotoFile]) -> None:
+    by_name = {photo.name: photo for photo in photos}
+    by_stem = {plain_name(photo.stem): photo for photo in photos}
+    by_path = {photo.path.resolve(): photo for photo in photos}
+    by_content = cache(lambda: {photo.sha256: photo for photo in photos if photo.sha256})
+    outdated, absent = [], {}
+    for old in (record.photo for record in store.records()):
+        source = (store.path / old.source).resolve()
+        namesake = by_name.get(old.name) or by_stem.get(plain_name(old.stem))
+        if namesake and _is_same(old, namesake):
+            continue
+        if namesake and source not in by_path and digest(source) not in ("", namesake.sha256):
+            raise FacadeError(
+                f"{namesake.path} would take the name of {source}, whose results are in "
+                f"{store.path}; give both in one command, or choose another --out"
+            )
+        if namesake or source in by_path or (not source.exists() and old.sha256 in by_content()):
+            outdated.append(old.name)
+        else:
+            absent[old.name] = not source.exists()
+
+    for record in store.records(outdated):
+        set_aside_files(store, record)
+        store.remove(record)
+    for record in store.records(absent):
+        is_missing = absent[record.photo.name]
+        if is_missing != record.photo.is_missing:
+            store.save(replace(record, photo=replace(record.photo, is_missing=is_missing)))
+            if is_missing:
+                log.warning("%s: %s; its results stay", record.photo.name, PHOTO_MISSING)
+
+
+def _is_same(old: Photo, new: PhotoFile) -> bool:
+    return (old.name, old.stem, old.sha256) == (new.name, new.stem, new.sha256)
