@@ -159,9 +159,11 @@ def eight_bit(values: Array) -> Array:
     """Deeper values, scaled from the least of the usual ranges that holds them."""
     if values.dtype == np.uint8:
         return values
-    known = np.nan_to_num(values.astype(np.float32), posinf=0).clip(min=0)
-    white = next((top for top in (1, 255, 4095) if known.max() <= 1.2 * top), 65535)
-    return cv2.convertScaleAbs(known, alpha=255 / white)
+    if values.dtype != np.uint16:
+        values = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0).clip(min=0)
+    brightest = values.max()
+    white = next((top for top in (1, 255, 4095) if brightest <= 1.2 * top), 65535)
+    return cv2.convertScaleAbs(values, alpha=255 / white)
 
 
 def resize(image: Array, size: Size) -> Array:

@@ -1,6 +1,7 @@
 """TIFFs of 16 bits or of several bands, as photogrammetry and GIS tools write them."""
 
 import logging
+import math
 
 import numpy as np
 from tifffile import EXTRASAMPLE, PHOTOMETRIC, TiffPage
@@ -24,6 +25,8 @@ def colours_and_gaps(page: TiffPage) -> tuple[Array, Array]:
     """The first three bands, or else the first, and where there is no picture."""
     if page.samplesperpixel > MAX_BANDS or page.imagedepth > 1:
         raise ValueError(f"it is a volume, or has over {MAX_BANDS} bands")
+    if len(page.dataoffsets) < math.prod(page.chunked):  # tifffile would fill the rest with black
+        raise ValueError("image file is truncated")
     pixels = page.asarray()
     bands = np.moveaxis(pixels, page.axes.index("S"), -1) if "S" in page.axes else pixels[..., None]
     colours = bands[..., :3] if bands.shape[2] >= 3 else bands[..., :1]

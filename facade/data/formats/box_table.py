@@ -11,7 +11,7 @@ import numpy as np
 from facade.data.formats.box_columns import Row, columns_of
 from facade.data.formats.class_lists import class_list_beside
 from facade.data.formats.folder import LabelFolder
-from facade.data.formats.outlines import rectangle
+from facade.data.formats.outlines import polygon, rectangle
 from facade.data.formats.reading import first_text, reading
 from facade.data.formats.shapes import BOXES, Entry, Shape, shape_label, split_named
 from facade.images import upright_size
@@ -75,7 +75,7 @@ def _box(row: Row) -> Array | None:
     """A row with no numbers is a photo with no objects."""
 
     def pair(*columns: str) -> Array:
-        return np.array([row[column].replace(",", ".") for column in columns], float)
+        return polygon([row[column].replace(",", ".") for column in columns])[0]
 
     if not row.keys() & {"left", "top", "centre x", "centre y"}:
         return None
