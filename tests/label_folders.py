@@ -179,7 +179,7 @@ FOLDERS |= {
         "via.csv": "filename,file_attributes,region_shape_attributes,region_attributes\n"
         f"a.jpg,{{}},{quoted(VIA_BOX)},{quoted({'type': 'window'})}"
     },
-    "table": {"b.txt": "images/a.jpg,6,10,30,20,Window\n\n"},
+    "table": {"b.txt": "images/a.jpg,6,10,30,20,Window,\n\n"},
     "table, class first": {"b.tsv": "a.jpg\twindow\t6\t10\t30\t20"},
     "table of tensorflow": {
         "b.csv": "filename,width,height,class,xmin,ymin,xmax,ymax\na.jpg,60,40,window,6,10,30,20"

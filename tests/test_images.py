@@ -6,7 +6,6 @@ import tifffile
 from helpers import save_image
 from PIL import Image
 
-from facade import images
 from facade.errors import FacadeError
 from facade.images import Resizing, check_whole, read_photo, upright_size
 from facade.structures import Size
@@ -41,7 +40,7 @@ def test_a_photo_cut_short_is_named(tmp_path):
 def test_too_many_pixels_are_refused_from_the_header(tmp_path, monkeypatch):
     path = save_image(tmp_path / "a.png", GREY)
     path.write_bytes(path.read_bytes()[:60])
-    monkeypatch.setattr(images, "MAX_PIXELS", 1000)
+    monkeypatch.setattr("facade.images.photos.MAX_PIXELS", 1000)
     with pytest.raises(FacadeError, match="over the limit"):
         read_photo(path)
 

@@ -10,7 +10,7 @@ from facade.structures import Array
 
 STARTS = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 MAX_BANDS = 16
-USUAL_BANDS = {PHOTOMETRIC.MINISBLACK: 1, PHOTOMETRIC.RGB: 3}
+USUAL_BANDS: dict[int, int] = {PHOTOMETRIC.MINISBLACK: 1, PHOTOMETRIC.RGB: 3}
 
 logging.getLogger("tifffile").disabled = True  # it remarks on every tag that it does not know
 

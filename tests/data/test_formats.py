@@ -54,6 +54,11 @@ def test_circles_are_shapes(files):
         {"a.xml": cvat('box xtl="15" ytl="18" xbr="45" ybr="22" rotation="45"')},
         {"a.xml": cvat('ellipse cx="30" cy="20" rx="15" ry="2" rotation="45"')},
         {"a.json": via({"name": "ellipse", "cx": 30, "cy": 20, "rx": 15, "ry": 2, "theta": 0.785})},
+        {
+            "p.json": label_studio(
+                [{"value": {"x": 50, "y": 50, "radiusX": 25, "radiusY": 5, "rotation": 45}}]
+            )
+        },
         {"c.json": coco(bbox=[15, 18, 30, 4], attributes={"rotation": 45})},
     ],
 )
@@ -146,6 +151,7 @@ def test_a_crowd_is_void_and_everything_skipped_is_counted(caplog):
         ({"a.json": labelme("polygon", CORNERS, imageHeight=float("inf"))}, "infinity"),
         ({"a.json": labelme("polygon", CORNERS, imageHeight=60, imageWidth=40)}, "are 40 x 60"),
         ({"c.json": coco(segmentation={"size": SIZE, "counts": [2401, -1]})}, "negative"),
+        ({"b.csv": "a.jpg,1,1,x,5,door\na.jpg,1,1,5,5,door"}, "'x'"),
         ({"b.csv": "a.jpg,30,20,5,5,window"}, "x, y, w, h"),
         ({"a.json": labelme("mask", CORNERS, mask=as_base64(np.ones((99, 99), bool)))}, "larger"),
         ({"c.json": coco(segmentation=[[0, 0, 60, 40] * 20_000])}, "longer than the limit"),

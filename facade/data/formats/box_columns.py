@@ -37,16 +37,18 @@ LAYOUTS = {
 }
 
 
-def columns_of(cells: list[str]) -> tuple[list[str], bool] | None:
-    """If this row can start a table of boxes: its columns, and whether it is their headings."""
-    if columns := _headed(cells):
-        return columns, True
+def columns_of(cells: list[str]) -> list[str]:
+    """Of a table of boxes whose headings or first box this row is, or else none."""
     kinds = "".join(map(_kind, cells))
     fitting = (columns for layout, columns in LAYOUTS.items() if re.fullmatch(layout, kinds))
-    return next(((columns, False) for columns in fitting), None)
+    return _headed(cells) or next(fitting, [])
 
 
-def _headed(cells: list[str]) -> list[str] | None:
+def is_header(cells: list[str]) -> bool:
+    return bool(_headed(cells))
+
+
+def _headed(cells: list[str]) -> list[str]:
     headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
     columns = [""] * len(cells)
     for column, spellings in HEADINGS.items():
@@ -56,7 +58,7 @@ def _headed(cells: list[str]) -> list[str] | None:
         if heading := next((name for name in spellings.split() if name in free), None):
             columns[free.index(heading)] = column
     boxes = CORNERS, CORNER_AND_SIZE, ["centre x", "centre y", "width", "height"]
-    return columns if any(set(columns) >= {"photo", *box} for box in boxes) else None
+    return columns if any(set(columns) >= {"photo", *box} for box in boxes) else []
 
 
 def _kind(cell: str) -> str:

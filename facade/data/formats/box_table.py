@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facade.data.formats.box_columns import Row, columns_of
+from facade.data.formats.box_columns import Row, columns_of, is_header
 from facade.data.formats.class_lists import class_list_beside
 from facade.data.formats.folder import LabelFolder
 from facade.data.formats.outlines import polygon, rectangle
@@ -55,20 +55,23 @@ def _cells(text: str) -> Iterator[list[str]]:
         else:
             delimiter = next((mark for mark in "\t;," if line.count(mark) >= 4), " ")
             (cells,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-            yield [cell.strip() for cell in cells]
+            trimmed = [cell.strip() for cell in cells]
+            while trimmed and not trimmed[-1]:
+                trimmed.pop()
+            yield trimmed
 
 
 def _rows(path: Path) -> Iterator[Row]:
-    """Those from the headings or the first box on. There may be a title above."""
-    columns, header = None, None
-    for cells in filter(any, _cells(path.read_text("utf-8-sig"))):
-        if columns is None:
-            columns, has_headings = columns_of(cells) or (None, False)
-            header = cells if has_headings else None
-        if columns and cells != header:
-            if any(cells[len(columns) :]):
-                raise ValueError(f"the row of {cells[0]} has more cells than there are columns")
-            yield {column: cell for column, cell in zip(columns, cells, strict=False) if cell}
+    """There may be a title above the headings."""
+    table = list(filter(None, _cells(path.read_text("utf-8-sig"))))
+    first = next(filter(columns_of, table), [])
+    columns = columns_of(first)
+    if is_header(first):
+        table = [cells for cells in table[table.index(first) :] if cells != first]
+    for cells in table:
+        if len(cells) > len(columns):
+            raise ValueError(f"the row of {cells[0]} has more cells than there are columns")
+        yield {column: cell for column, cell in zip(columns, cells, strict=False) if cell}
 
 
 def _box(row: Row) -> Array | None:

@@ -30,7 +30,7 @@ def is_label_studio(content: Any) -> bool:
 
 
 def read_label_studio(folder: LabelFolder, path: Path, content: Any) -> Iterator[Entry]:
-    annotations = defaultdict(list)
+    annotations: dict[str, list[Json]] = defaultdict(list)
     for task in content if isinstance(content, list) else [content]:
         data, done = _data_and_annotations(task)
         annotations[_address(data)] += [item for item in done if not item.get("was_cancelled")]
@@ -47,7 +47,7 @@ def read_label_studio(folder: LabelFolder, path: Path, content: Any) -> Iterator
 
 def _data_and_annotations(task: Json) -> tuple[Json, list[Json]]:
     if "data" in task:
-        return task["data"], task.get("annotations", task.get("completions", []))
+        return task["data"], task.get("annotations") or task.get("completions") or []
     if "task" in task:  # synchronised storage has a file for each annotation
         return task["task"]["data"], [task]
     lists = [value for value in task.values() if isinstance(value, list)]  # JSON-MIN
@@ -109,7 +109,8 @@ def _shapes(folder: LabelFolder, region: Json, size: Size) -> list[Shape]:
     if "points" in region:
         outline = polygon(polygon(region["points"]) * percent)
     elif "radiusX" in region:
-        outline = ellipse(*pixels("x", "y"), *pixels("radiusX", "radiusY"), degrees)
+        (x, y), (radius_x, radius_y) = pixels("x", "y"), pixels("radiusX", "radiusY")
+        outline = ellipse(x, y, radius_x, radius_y, degrees)
     elif "height" in region:
         corner = pixels("x", "y")
         outline = turned(rectangle(*corner, *corner + pixels("width", "height")), degrees, corner)

@@ -3,9 +3,7 @@
 import csv
 import io
 import logging
-import re
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 
 import charset_normalizer
@@ -89,16 +87,17 @@ def _with_merged_cells(workbook: CalamineWorkbook, name: str) -> tuple[CalamineS
 
 
 def _tab_rows(tab: CalamineSheet, merged: Ranges) -> Table:
-    rows = tab.to_python(skip_empty_area=False, preserve_errors=True)
+    stored = tab.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[_as_shown(cell) for cell in row] for row in stored]
     for (top, left), (bottom, right) in merged:
-        for row, column in product(rows[top : bottom + 1], range(left, right + 1)):
-            if column < len(row):
+        for row in rows[top : bottom + 1]:
+            for column in range(left, min(right + 1, len(row))):
                 row[column] = rows[top][left]
     for number, row in enumerate(rows, start=1):
-        yield f"row {number} of {tab.name}", [_as_shown(cell) for cell in row]
+        yield f"row {number} of {tab.name}", row
 
 
 def _as_shown(cell: object) -> str:
     if isinstance(cell, float):  # a workbook holds 101 as 101.0
-        return re.sub(r"\.0$", "", str(cell))
+        return str(cell).removesuffix(".0")
     return cell.value if isinstance(cell, CellError) else str(cell).strip()
