@@ -9,6 +9,8 @@ defaults:
   - logger: csv
   - experiment: null
   - row: null # of an experiment whose rows differ in several keys
+  - override hydra/job_logging: stdout
+  - override hydra/sweeper: checking
 
 split: paper
 seed: 0
@@ -19,6 +21,7 @@ transfer: true # false starts at random, whatever init_from and pretrained say
 learn: null # any of objects, walls and encoder; by default the first two, as far as they are labelled
 feature_folder: null # keeps a frozen encoder's features for later runs
 workers: null # loader processes: none on a CPU, up to 8 for each GPU
+callbacks: {} # Lightning callbacks of your own, each under a name and with a _target_
 
 trainer:
   max_steps: null # with neither limit, a run takes schedule.steps
@@ -28,30 +31,26 @@ trainer:
   num_nodes: 1
   strategy: auto
   precision: auto # mixed on a GPU, 32 bits on a CPU
+  accumulate_grad_batches: null # batches in a step; by default one
   gradient_clip_val: null
+  sync_batchnorm: null
   val_check_interval: 2500 # steps; val is also scored at the end
   limit_val_batches: null # a batch is one photo
   limit_test_batches: null
   log_every_n_steps: 10
+  profiler: null # simple, advanced or pytorch
   checkpoint_seconds: 60
 
 hydra:
   run:
-    dir: runs/${now:%Y-%m-%d_%H-%M-%S}_${hydra:runtime.choices.model}_${hydra:runtime.choices.data}
+    dir: runs/${now:%Y-%m-%d_%H-%M-%S-%f}_${hydra:runtime.choices.model}_${hydra:runtime.choices.data}
   sweep:
-    dir: runs/${now:%Y-%m-%d_%H-%M-%S}_sweep
+    dir: runs/${now:%Y-%m-%d_%H-%M-%S-%f}_sweep
   # Hydra would write into a folder before we can see whether it holds a run.
   output_subdir: null
   job_logging:
-    formatters:
-      simple:
-        format: "%(message)s"
-    handlers:
-      file:
-        delay: true # and, as no logger uses it, never opened
     root:
       level: WARNING
-      handlers: [console]
     loggers:
       facade:
         level: INFO

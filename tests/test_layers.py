@@ -7,7 +7,17 @@ import facade
 LAYERS = [
     *("cli", "__init__", "review", "survey", "training", "reports", "deploy", "inference"),
     *("results", "measure", "data", "evaluation", "viz", "models"),
-    *("batches", "classes", "images", "coco", "structures", "progress", "files", "errors"),
+    *(
+        "batches",
+        "classes",
+        "images",
+        "coco",
+        "structures",
+        "progress",
+        "written",
+        "files",
+        "errors",
+    ),
 ]
 
 

@@ -1,5 +1,6 @@
 # @package _global_
-# The patch ConvNet without each of its ideas. For transfer, add init_from or model.encoder=alexnet.
+# The patch ConvNet without each of its ideas. Transfer needs a start: add init_from=RUN, a patch
+# ConvNet trained on data=cmp, or model.encoder=alexnet.
 defaults:
   - override /model: patch_convnet
   - override /data: etrims

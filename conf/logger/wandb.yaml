@@ -1,3 +1,6 @@
+# Any other argument of wandb.init can be added, such as +logger.notes=TEXT.
 name: wandb
-project: facade
-offline: false # also offline when no API key is found
+project: ${oc.env:WANDB_PROJECT,facade}
+entity: null
+tags: null
+offline: false # also offline when wandb has no credentials

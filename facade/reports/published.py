@@ -1,10 +1,7 @@
 """The papers' own figures, and how our protocol differs from theirs."""
 
-from typing import Any
-
 from facade.data.catalog import MERGED
-
-Config = dict[str, Any]
+from facade.reports.settings import Config
 
 # Sun et al. 2022, Tables 2 to 5: box and mask AP in %, by RPN attention, relations and rival.
 DEEPWINDOWS = {
@@ -59,11 +56,20 @@ def protocol_differences(config: Config, steps: float) -> list[str]:
         if not (model["encoder"] == "alexnet" and config["pretrained"]) or config["init_from"]:
             notes.append("The paper's encoder starts from ImageNet; this one does not.")
         return notes
-    notes = ["The paper's figures come from one seed."]
+    notes = [
+        "The paper's figures come from one seed.",
+        "Our weights are chosen on val, and the paper has no val split.",
+    ]
     if config["data"]["sets"] != ["deepwindows"]:
         notes.append("The paper has its own split and instance labels, so this is not its test.")
     if config["size"] != "paper":
         notes.append(f"The paper's network is a ResNet-50; this is size={config['size']}.")
+    if config["augment"]["crop"]:
+        notes.append("The paper trains on whole photos; this run trains on crops.")
+    if config["augment"].get("colour") or config["augment"].get("aspect", 1) != 1:
+        notes.append("This run also varies colour or aspect, which the paper does not.")
+    if model["trained_masks"]:
+        notes.append(f"A step trains at most {model['trained_masks']} masks; the paper's, all.")
     if steps != 90_000:
         notes.append("The paper trains for 90,000 steps.")
     if (model["sampled_rois"] is None) != (model["relations"] > 0):

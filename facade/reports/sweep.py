@@ -4,27 +4,14 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import yaml
 
 from facade.errors import FacadeError
 from facade.evaluation.resampling import FILE_NAME, PhotoScores
 from facade.files import CONFIG, METRICS
+from facade.reports.settings import Config, identity, read_config, variant_settings
 from facade.structures import Array
-
-Config = dict[str, Any]
-
-# Runs that differ only in these are repeats of one variant.
-REPEATS = ("seed", "resume", "workers", "logger.", "data.root", "trainer.")
-BUDGETS = (
-    "trainer.max_",
-    "trainer.limit_test",
-    "trainer.devices",
-    "trainer.num_nodes",
-    "trainer.precision",
-)
 
 
 @dataclass(frozen=True)
@@ -59,46 +46,30 @@ class Sweep:
 def read_sweep(root: Path) -> Sweep:
     groups, unfinished = defaultdict(list), []
     for path in sorted(root.expanduser().rglob(CONFIG), key=lambda p: (len(str(p)), p)):
-        folder = path.parent
+        folder, config = path.parent, read_config(path)
+        if config is None:
+            continue
+        if not ((folder / METRICS).exists() and (folder / FILE_NAME).exists()):
+            unfinished.append(folder)
+            continue
         try:
-            config = yaml.safe_load(path.read_bytes())
-            if not (isinstance(config, dict) and {"model", "schedule"} <= config.keys()):
-                continue  # another tool's, such as wandb's
-            if not ((folder / METRICS).exists() and (folder / FILE_NAME).exists()):
-                unfinished.append(folder)
-                continue
             run = Run(folder, config, json.loads((folder / METRICS).read_bytes()))
-        except (ValueError, yaml.YAMLError) as error:
-            raise FacadeError(f"{folder}: its config or scores cannot be read ({error})") from error
-        groups[tuple(sorted(_settings(config).items()))].append(run)
+        except ValueError as error:
+            raise FacadeError(f"{folder / METRICS} cannot be read ({error})") from error
+        groups[identity(variant_settings(config))].append(run)
     if not groups:
         raise FacadeError(
             f"{root} holds no finished run with test scores, and {len(unfinished)} others"
         )
 
-    shared = set.intersection(*map(set, groups))
-    variants = [Variant(_name(dict(settings), shared), runs) for settings, runs in groups.items()]
+    varying = {key for key, _ in frozenset.union(*groups) - frozenset.intersection(*groups)}
+    variants = [Variant(_name(runs[0].config, varying), runs) for runs in groups.values()]
     return Sweep(sorted(variants, key=_additions), unfinished)
 
 
-def _flat(config: Config, prefix: str = "") -> dict[str, str]:
-    flat: dict[str, str] = {}
-    for key, value in config.items():
-        flat |= (
-            _flat(value, f"{prefix}{key}.")
-            if isinstance(value, dict)
-            else {prefix + key: str(value)}
-        )
-    return flat
-
-
-def _settings(config: Config) -> dict[str, str]:
-    flat = _flat(config | {"split": config["split"].rstrip("012345")})
-    return {k: v for k, v in flat.items() if k.startswith(BUDGETS) or not k.startswith(REPEATS)}
-
-
-def _name(settings: dict[str, str], shared: set[tuple[str, str]]) -> str:
-    own = {key: value for key, value in settings.items() if (key, value) not in shared}
+def _name(config: Config, varying: set[str]) -> str:
+    settings = variant_settings(config)
+    own = {key: value for key, value in settings.items() if key in varying}
     if "model.relations" in own:  # these follow from it, unless they were set apart
         usual = str(int(own["model.relations"] != "0"))
         if settings["model.r1"] == settings["model.r2"] == usual:

@@ -7,6 +7,7 @@ import numpy as np
 
 from facade.evaluation.resampling import difference_interval
 from facade.reports.published import protocol_differences, published
+from facade.reports.settings import identity, in_effect, variant_settings
 from facade.reports.sweep import Sweep, Variant
 
 OBJECT_SCORES = {
@@ -117,7 +118,11 @@ def make_table(sweep: Sweep) -> Table:
         sweep.variants, np.equal(has_objects, has_objects[0]), strict=True
     ):
         row = _row(variant, scores)
-        if variant is not baseline and comparable:
+        if variant is not baseline and _is_same_job(variant, baseline):
+            notes[f"{variant.name} trains just as the first row does, so it shows no effect."] = (
+                None
+            )
+        elif variant is not baseline and comparable:
             row |= _against(variant, baseline, f"test/{main}")
         if published(variant.config):
             notes[
@@ -138,6 +143,10 @@ def make_table(sweep: Sweep) -> Table:
         rows + ([] if any(has_objects) else _class_rows(baseline)),
         [method, *notes, *unfinished],
     )
+
+
+def _is_same_job(*variants: Variant) -> bool:
+    return len({identity(variant_settings(in_effect(v.config))) for v in variants}) == 1
 
 
 def _row(variant: Variant, scores: dict[str, str], region: str = "") -> Row:

@@ -30,19 +30,27 @@ class Budget(Callback):
     def __init__(self, steps: int | None, seconds: float | None) -> None:
         self.steps, self.seconds = steps, seconds
         self.elapsed = self.progress = self._started = 0.0
+        self.step, self.stepped = 0, False  # a batch that only adds gradients takes no step
 
     def progress_at(self, step: int) -> float:
         by_steps = step / self.steps if self.steps else 0
         return min(max(by_steps, self.elapsed / self.seconds if self.seconds else 0), 1)
 
+    def catch_up(self, checkpoint: dict[str, Any]) -> None:
+        self.load_state_dict(checkpoint["callbacks"][self.state_key])
+        self.step = checkpoint["global_step"]
+        self.progress = self.progress_at(self.step)
+
     def on_train_start(self, trainer: Trainer, module: LightningModule) -> None:
         self._started = time.monotonic() - self.elapsed
-        self.progress = self.progress_at(trainer.global_step)
 
     def on_train_batch_end(self, trainer: Trainer, *_: Any, **__: Any) -> None:
+        self.step, self.stepped = trainer.global_step, trainer.global_step > self.step
+        if not self.stepped:
+            return
         # One clock for all processes keeps their learning rates, and so their weights, equal.
         self.elapsed = trainer.strategy.broadcast(time.monotonic() - self._started)
-        self.progress = self.progress_at(trainer.global_step)
+        self.progress = self.progress_at(self.step)
         trainer.should_stop |= self.progress >= 1
 
     def state_dict(self) -> dict[str, Any]:

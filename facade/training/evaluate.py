@@ -1,8 +1,8 @@
 """`facade evaluate`: a run's scores again, from its weights alone."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from omegaconf import DictConfig, OmegaConf
@@ -11,12 +11,13 @@ from pydantic import BaseModel
 from facade.data.datasets import DataConfig, open_data
 from facade.deploy.loading import load_model
 from facade.errors import FacadeError
-from facade.files import METRICS, write_text
 from facade.models.description import Description
 from facade.models.weights import weights_path
 from facade.training.config import Limit, checked, composed
+from facade.training.folder import SCORES, holds_run, store_scores
 from facade.training.overrides import PATH_KEYS, config_errors_explained, literal_path
 from facade.training.testing import limited, score
+from facade.written import locked, refuse_existing
 
 
 class _Trainer(BaseModel, extra="forbid"):
@@ -40,8 +41,8 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
     model = load_model(weights, "cpu" if settings.get("trainer.accelerator") == "cpu" else "auto")
     out = settings.pop("hydra.run.dir", None)
     folder = Path(literal_path(out)) if out else None
-    if folder and (folder / METRICS).exists():
-        raise FacadeError(f"{folder} already holds scores; choose another hydra.run.dir")
+    if folder:
+        _check_free(folder)
     config = checked(_Evaluation, _config(model.description, settings))
 
     # Beside the weights lies their run's split, which holds unless another is asked for.
@@ -54,10 +55,19 @@ def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
     records = limited(parts[config.part], config.trainer.limit_test_batches)
     if not records:
         raise FacadeError(f"split={config.split} has no {config.part} photos")
-    scores = score(model, records, classes, config.part, folder)
-    if folder:
-        write_text(folder / METRICS, json.dumps(scores, indent=1) + "\n")
+    if not folder:
+        return score(model, records, classes, config.part, None)
+    with locked(folder), TemporaryDirectory() as scratch:
+        scores = score(model, records, classes, config.part, Path(scratch))
+        _check_free(folder)
+        store_scores(Path(scratch), scores, folder)
     return scores
+
+
+def _check_free(folder: Path) -> None:
+    if holds_run(folder):  # scores there would pass for the run's own
+        raise FacadeError(f"{folder} holds a run; choose another hydra.run.dir")
+    refuse_existing(folder, SCORES)
 
 
 def _config(description: Description, settings: dict[str, str]) -> DictConfig:

@@ -1,7 +1,8 @@
-"""Fitting a run to its machine: precision, strategy and memory."""
+"""Fitting a run to its machine: precision, processes and memory."""
 
 import ctypes
 import itertools
+import multiprocessing
 import os
 import platform
 from collections.abc import Iterator
@@ -11,28 +12,64 @@ from typing import Any
 
 import torch
 from filelock import FileLock, Timeout
-from lightning_fabric.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
+from pytorch_lightning.plugins.environments import (
+    ClusterEnvironment,
+    LightningEnvironment,
+    SLURMEnvironment,
+    TorchElasticEnvironment,
+)
+
+from facade.errors import FacadeError
+from facade.training.config import TrainerConfig
+
+UNUSED = "_find_unused_parameters_true"  # ends the name of a strategy
 
 
-def hardware_options(options: dict[str, Any]) -> dict[str, Any]:
-    chosen: dict[str, Any] = {}
-    if options["precision"] == "auto":
-        chosen["precision"] = "32-true"
-        if options["accelerator"] in ("auto", "gpu", "cuda") and torch.cuda.is_available():
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-            chosen["precision"] = "bf16-mixed" if native else "16-mixed"
-    if TorchElasticEnvironment.detect():  # torchrun has started the processes already
+def hardware_options(config: TrainerConfig) -> dict[str, Any]:
+    """The Trainer's arguments for precision and processes."""
+    on_cuda = config.accelerator in ("auto", "gpu", "cuda") and torch.cuda.is_available()
+    devices, nodes = config.devices, config.num_nodes
+    slurm_tasks = int(os.environ["SLURM_NTASKS"]) if SLURMEnvironment.detect() else 1
+    if devices in ("auto", -1):
+        present = torch.cuda.device_count() if on_cuda else 1
+        devices = max(slurm_tasks // nodes, 1) if slurm_tasks > 1 else present
+    processes = nodes * (len(devices) if isinstance(devices, list) else int(devices))
+
+    environment: ClusterEnvironment = LightningEnvironment()
+    # Left to start its own processes, `ddp` runs the command line, and so a whole sweep, again.
+    strategy = "ddp_spawn" if processes > 1 else "auto"
+    if TorchElasticEnvironment.detect():
         devices = int(os.environ["LOCAL_WORLD_SIZE"])
-        chosen |= {"devices": devices, "num_nodes": int(os.environ["WORLD_SIZE"]) // devices}
-    options = options | chosen
-    if options["strategy"] in ("auto", "ddp") and (options["devices"], options["num_nodes"]) != (
-        1,
-        1,
-    ):
-        # Left to start its own processes, `ddp` runs the command line, and so a whole sweep, again.
-        tasks = SLURMEnvironment.detect() and int(os.environ["SLURM_NTASKS"]) > 1
-        chosen["strategy"] = "ddp" if tasks or TorchElasticEnvironment.detect() else "ddp_spawn"
-    return chosen
+        nodes = int(os.environ["WORLD_SIZE"]) // devices
+        environment, strategy = TorchElasticEnvironment(), "ddp"
+    elif slurm_tasks > 1 and processes > 1:
+        if slurm_tasks != processes:
+            raise FacadeError(
+                f"Slurm runs {slurm_tasks} tasks for {processes} devices; ask for a task for "
+                "each device, or for one task in all"
+            )
+        environment, strategy = SLURMEnvironment(auto_requeue=False), "ddp"
+    if strategy != "auto" and config.strategy.endswith(UNUSED):
+        strategy += UNUSED
+    return {
+        "devices": devices,
+        "num_nodes": nodes,
+        "strategy": strategy,
+        "precision": _best_precision(on_cuda) if config.precision == "auto" else config.precision,
+        "plugins": [environment],
+    }
+
+
+def _best_precision(on_cuda: bool) -> str:
+    if not on_cuda:
+        return "32-true"
+    return "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
+
+
+def allow_child_processes() -> None:
+    """joblib's workers have a way of their own to start processes, which torch cannot use."""
+    if multiprocessing.get_start_method(allow_none=True) == "loky":
+        multiprocessing.set_start_method(None, force=True)
 
 
 def keep_freed_memory() -> None:

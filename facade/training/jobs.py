@@ -1,7 +1,8 @@
 """Which folder a job writes into, and with which config: new, resumed or part of a sweep."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,25 @@ from omegaconf import DictConfig, OmegaConf
 
 from facade.errors import FacadeError
 from facade.files import CONFIG, METRICS
-from facade.training.config import stored_config
+from facade.reports.settings import identity, read_config
+from facade.training.config import plain
+from facade.training.folder import latest
+from facade.training.own_code import targets
 
 MAY_CHANGE = ("trainer.", "workers", "data.root", "resume")
 
 
 def resumed(cfg: DictConfig, overrides: Sequence[str]) -> DictConfig:
     """The stored config, with the overrides that leave it the same experiment."""
-    stored = stored_config(Path(cfg.resume))
+    config = read_config(latest(Path(cfg.resume), CONFIG))
+    if config is None:
+        raise FacadeError(f"resume={cfg.resume} is not a run's folder: it has no run's {CONFIG}")
+    if unnamed := targets(config) - targets(plain(cfg)):  # a file never chooses code to run
+        raise FacadeError(
+            f"{cfg.resume} was trained with {min(unnamed)}, which runs only if you name it; "
+            f"type the first command again, with resume={cfg.resume}"
+        )
+    stored = OmegaConf.create(config | {"resume": cfg.resume})
     keys = [override.partition("=")[0].lstrip("+~") for override in overrides]
     for key in keys:
         if key.startswith(MAY_CHANGE):
@@ -33,16 +45,19 @@ def resumed(cfg: DictConfig, overrides: Sequence[str]) -> DictConfig:
 
 
 def _experiment(cfg: DictConfig) -> object:
-    free = {"trainer": None, "workers": None, "resume": None, "data": {"root": None}}
-    return OmegaConf.to_container(OmegaConf.merge(cfg, free), resolve=True)
+    return {item for item in identity(plain(cfg)) if not item[0].startswith(MAY_CHANGE)}
 
 
-def folder_in_sweep(cfg: DictConfig, offered: Path, sweep: Path) -> Path:
-    """The folder of an earlier job with this very config, or else a free one."""
-    wanted = OmegaConf.to_container(cfg, resolve=True)
-    for path in sorted(sweep.rglob(CONFIG)):
-        if OmegaConf.to_container(OmegaConf.load(path)) == wanted:
-            return path.parent
+def folder_of_same_job(cfg: DictConfig, folders: Iterable[Path]) -> Path | None:
+    wanted = identity(plain(cfg) | {"resume": None})
+    for folder in folders:
+        with suppress(FacadeError):  # an unreadable config is not this job's
+            if identity(read_config(folder / CONFIG) or {}) == wanted:
+                return folder
+    return None
+
+
+def free_folder(offered: Path) -> Path:
     others = (offered.with_name(f"{offered.name}_{number}") for number in itertools.count(1))
     return next(f for f in itertools.chain([offered], others) if not (f / CONFIG).exists())
 
@@ -67,4 +82,4 @@ def names_in_sweep(hydra: Any) -> tuple[str, str]:
     parsed = OverridesParser.create().parse_overrides([*listed, *whole.hydra.overrides.task])
     is_swept = {override.get_key_element(): override.is_sweep_override() for override in parsed}
     varying = [text for text in hydra.overrides.task if is_swept.get(text.partition("=")[0])]
-    return " ".join(varying) or sweep.name, sweep.name
+    return " ".join(text.lstrip("+") for text in varying) or sweep.name, sweep.name

@@ -1,20 +1,24 @@
 """Where a run's curves go. Only logger=wandb sends anything off the machine."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
-from requests.utils import get_netrc_auth
+from pytorch_lightning.loggers import CSVLogger, Logger, TensorBoardLogger, WandbLogger
 
 from facade.classes import painted
 from facade.data.readers.record import Record
+from facade.errors import FacadeError
 from facade.models.trained import TrainedModel
 from facade.models.weights import FILE_NAME
 from facade.structures import ClassMap, Instances, Sample
 from facade.training.config import RunConfig
+from facade.training.own_code import built
+
+log = logging.getLogger(__name__)
 
 PHOTOS = 4
 
@@ -24,43 +28,72 @@ def run_logger(
     config: RunConfig, folder: Path, name: str | None, group: str | None
 ) -> Iterator[Logger]:
     """The run's logger, closed however the run ends, so that a sweep's jobs never merge."""
-    if config.logger["name"] == "csv":
-        logger = CSVLogger(folder, name="logs")  # a resumed run writes the next version
-        yield logger
-        logger.save()
-        return
-
-    import wandb
-
-    earlier = sorted(folder.glob("wandb/*run-*/run-*.wandb"))
+    if config.logger.get("name") == "wandb" and "_target_" not in config.logger:
+        logger: Logger = _wandb_logger(config, folder, name, group)
+    else:
+        logger = _local_logger(config.logger, folder)
     failed = True
     try:
-        yield WandbLogger(
-            name or folder.name,
-            folder,
-            id=earlier[0].stem.removeprefix("run-") if earlier else None,
-            offline=config.logger["offline"] or not _may_go_online(),
-            project=config.logger["project"],
-            group=group,
-            config=config.model_dump(),
-        )
+        if not isinstance(logger, CSVLogger | WandbLogger):
+            logger.log_hyperparams(config.model_dump())
+        yield logger
+        logger.finalize("success")
         failed = False
     finally:
-        wandb.finish(exit_code=int(failed))
+        if isinstance(logger, WandbLogger):
+            logger.experiment.finish(exit_code=int(failed))
 
 
-def _may_go_online() -> bool:
-    """Without a key, wandb would wait at a login prompt."""
-    address = os.environ.get("WANDB_BASE_URL", "https://api.wandb.ai")
-    has_key = os.environ.get("WANDB_API_KEY") or get_netrc_auth(address)
-    return bool(has_key) and os.environ.get("WANDB_MODE", "online") == "online"
+def _local_logger(settings: dict[str, Any], folder: Path) -> Logger:
+    """A resumed run writes the next version under `logs`."""
+    if "_target_" in settings:
+        return built("logger", settings, Logger)
+    if settings == {"name": "csv"}:
+        return CSVLogger(folder, name="logs")
+    if settings != {"name": "tensorboard"}:
+        raise FacadeError(f"logger: {settings} is not csv, tensorboard, wandb or a _target_")
+    try:
+        return TensorBoardLogger(folder, name="logs", default_hp_metric=False)
+    except ModuleNotFoundError as error:
+        raise FacadeError("logger=tensorboard needs `pip install tensorboard`") from error
+
+
+def _wandb_logger(config: RunConfig, folder: Path, name: str | None, group: str | None) -> Logger:
+    os.environ.setdefault("WANDB_SILENT", "true")
+    import wandb
+
+    chosen = {k: v for k, v in config.logger.items() if k != "name" and v is not None}
+    if isinstance(chosen.get("tags"), str):
+        chosen["tags"] = [chosen["tags"]]
+    earlier = sorted(folder.glob("wandb/*run-*/run-*.wandb"))
+    try:
+        mode = wandb_mode(offline=chosen.pop("offline", False))
+        ours: dict[str, Any] = {"mode": mode, "group": group, "config": config.model_dump()}
+        ours["id"] = earlier[0].stem.removeprefix("run-") if earlier else None
+        logger = WandbLogger(name or folder.name, folder, **ours | chosen)
+        run = logger.experiment
+    except (wandb.Error, TypeError, ValueError) as error:
+        raise FacadeError(f"logger=wandb: {error}") from error
+    if isinstance(run, wandb.Run) and not run.disabled:  # on the first process
+        log.info("wandb: %s", f"offline, in {folder / 'wandb'}" if run.offline else run.url)
+    return logger
+
+
+def wandb_mode(offline: bool) -> str:
+    """wandb's own setting, but offline where it would wait at a login prompt."""
+    import wandb
+
+    mode = wandb.setup().settings.mode
+    if mode != "disabled" and offline:
+        return "offline"
+    return "offline" if mode == "online" and not wandb.login(prompt=False, verify=False) else mode
 
 
 def log_results(
     logger: Logger, model: TrainedModel, records: Sequence[Record], folder: Path
 ) -> None:
     """For wandb: some photos with their boxes and masks and, when online, the weights."""
-    if not isinstance(logger, WandbLogger):
+    if not isinstance(logger, WandbLogger) or logger.experiment.disabled:
         return
     samples = [record.load() for record in records[:: max(len(records) // PHOTOS, 1)][:PHOTOS]]
     if samples:

@@ -21,22 +21,28 @@ def literal_path(value: str) -> str:
     return str(Path(value).expanduser())
 
 
-def with_literal_paths(arguments: list[str]) -> list[str]:
-    """Quote paths, in which Hydra would trip on accents and brackets, and sweep over commas."""
-    sweeping = {"-m", "--multirun"} & set(arguments)
-    quoted = []
-    for argument in arguments:
-        key, _, value = argument.partition("=")
-        if key not in PATH_KEYS or value in ("", "null"):
-            quoted.append(argument)
-            continue
-        is_list = sweeping and key in PATH_KEYS[:3] and not Path(literal_path(value)).exists()
-        paths = map(literal_path, value.split(",") if is_list else [value])
-        text = ",".join(QuotedString(path, Quote.single).with_quotes() for path in paths)
-        quoted.append(f"{key}={text}")
-        if key == "resume":
-            quoted.append("hydra.run.dir=.")  # so that Hydra makes no folder of its own
-    return quoted
+def for_hydra(arguments: list[str]) -> list[str]:
+    sweeping = bool({"-m", "--multirun"} & set(arguments))
+    settings = dict(argument.split("=", 1) for argument in arguments if "=" in argument)
+    resume = settings.get("resume", "null")
+    if resume not in ("", "null") and not sweeping:
+        if not Path(literal_path(resume)).is_dir():
+            raise FacadeError(f"resume={resume} is not a folder")
+        if "hydra.run.dir" not in settings:
+            arguments = [*arguments, f"hydra.run.dir={resume}"]
+    # A `+` is right whether or not the config lists the key.
+    added = (re.sub(r"^\+(?=(trainer|logger)\.)", "++", argument) for argument in arguments)
+    return [_with_literal_path(argument, sweeping) for argument in added]
+
+
+def _with_literal_path(argument: str, sweeping: bool) -> str:
+    """Quote a path, in which Hydra would trip on accents and brackets, and sweep over commas."""
+    key, _, value = argument.partition("=")
+    if key not in PATH_KEYS or value in ("", "null"):
+        return argument
+    is_list = sweeping and key in PATH_KEYS[:3] and not Path(literal_path(value)).exists()
+    paths = map(literal_path, value.split(",") if is_list else [value])
+    return f"{key}={','.join(QuotedString(path, Quote.single).with_quotes() for path in paths)}"
 
 
 @contextmanager

@@ -1,35 +1,34 @@
 """One run, from a config to weights and scores."""
 
-import json
 import logging
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
-import torch
 from omegaconf import DictConfig
 from pytorch_lightning import Trainer, seed_everything
-from pytorch_lightning.loggers import Logger
-from pytorch_lightning.utilities.exceptions import MisconfigurationException
-from torch.multiprocessing import ProcessRaisedException
 
 from facade.batches import collate
 from facade.data.module import PhotoDataModule
-from facade.data.splits import save_split
+from facade.data.readers.record import Record
 from facade.data.streams import TrainingStream
 from facade.errors import FacadeError
-from facade.files import METRICS, write_text
-from facade.models.weights import load_weights
+from facade.models.trained import TrainedNetwork
+from facade.models.weights import FILE_NAME, load_weights
+from facade.training import requeue
 from facade.training.budget import Budget, parse_duration
-from facade.training.config import RunConfig, TrainerConfig, checked, claim_folder
+from facade.training.config import RunConfig, checked
 from facade.training.features import feature_folder
-from facade.training.hardware import hardware_options, keep_freed_memory
+from facade.training.folder import PICTURES, RunFolder, latest
+from facade.training.hardware import allow_child_processes, keep_freed_memory
 from facade.training.loggers import log_results, run_logger
 from facade.training.module import Learner
-from facade.training.progress import BudgetBar
-from facade.training.saving import CHECKPOINT, AtomicCheckpointIO, Saving
+from facade.training.saving import CHECKPOINT, read_checkpoint
 from facade.training.start import new_start, parts_to_learn, resumed_start
+from facade.training.stopping import stoppable
 from facade.training.testing import limited, score
+from facade.training.trainer import fit, make_trainer
 
 log = logging.getLogger(__name__)
 
@@ -46,59 +45,82 @@ def train(
     `name` and `group` are the run's and its sweep's, for wandb. `gpu` is one to keep to.
     """
     config = checked(RunConfig, cfg)
+    if gpu is not None:
+        config.trainer.devices = [gpu]
+    run = RunFolder(folder, Path(config.resume) if config.resume else None)
     budget = _budget(config)
+    trainer = make_trainer(config, run, budget)
     keep_freed_memory()
+    allow_child_processes()
     seed_everything(config.seed, verbose=False)
-    checkpoint = folder / CHECKPOINT if config.resume and (folder / CHECKPOINT).exists() else None
-    model, parts = resumed_start(config, folder) if checkpoint else new_start(config)
-    if not parts["train"]:
-        raise FacadeError(f"split={config.split} leaves no photos to train on")
-    val = limited(parts["val"], config.trainer.limit_val_batches)
-    test = limited(parts["test"], config.trainer.limit_test_batches)
-    learning = parts_to_learn(config, parts["train"])
+
+    with stoppable(folder, trainer.is_global_zero), ExitStack() as stack:
+        if trainer.is_global_zero:
+            stack.enter_context(run.held())
+        checkpoint = run.resumes_from / CHECKPOINT if run.resumes_from else None
+        if checkpoint:
+            budget.catch_up(read_checkpoint(checkpoint))
+        model, parts = (
+            resumed_start(config, run.resumes_from) if run.resumes_from else new_start(config)
+        )
+        if not parts["train"]:
+            raise FacadeError(f"split={config.split} leaves no photos to train on")
+        val = limited(parts["val"], config.trainer.limit_val_batches)
+        test = limited(parts["test"], config.trainer.limit_test_batches)
+        learner, data = _learner_and_data(config, model, budget, parts["train"], val)
+        trainer.logger = stack.enter_context(run_logger(config, folder, name, group))
+        if trainer.is_global_zero:
+            stack.enter_context(run.filling(cfg, parts, test))
+            requeue.mark(folder)
+        log.info(
+            "Training on %d photos; %d for val, %d for test", *map(len, (parts["train"], val, test))
+        )
+        if budget.progress < 1:
+            with feature_folder(config.feature_folder) as features:
+                model.network.keep_features_in(features)
+                fit(trainer, learner, data, checkpoint)
+        return _finish(run, trainer, budget, test) if trainer.is_global_zero else {}
+
+
+def _learner_and_data(
+    config: RunConfig,
+    model: TrainedNetwork,
+    budget: Budget,
+    photos: list[Record],
+    val: list[Record],
+) -> tuple[Learner, PhotoDataModule]:
+    learning = parts_to_learn(config, photos)
     model.network.learn_only(learning)
     learner = Learner(model, config.schedule, budget, "objects" in learning)
+    overview = model.network.overview_side
     stream = TrainingStream(
-        parts["train"],
-        config.augment,
-        config.resizing,
-        config.seed,
-        model.network.overview_side,
-        config.data.weights,
+        photos, config.augment, config.resizing, config.seed, overview, config.data.weights
     )
     batched = partial(
         collate, classes=model.description.classes, multiple=model.network.side_multiple
     )
-    data = PhotoDataModule(stream, val, batched, config.schedule.batch_size, config.workers)
+    return learner, PhotoDataModule(
+        stream, val, batched, config.schedule.batch_size, config.workers
+    )
 
-    with run_logger(config, folder, name, group) as logger:
-        trainer = _trainer(config.trainer, folder, budget, logger, bool(val), gpu)
-        if trainer.is_global_zero:
-            claim_folder(folder, cfg)
-            save_split(parts, folder)
-            (folder / METRICS).unlink(missing_ok=True)  # an extended run is not finished
-        log.info(
-            "Training on %d photos; %d for val, %d for test", *map(len, (parts["train"], val, test))
-        )
-        if not (checkpoint and budget.progress_at(_steps_taken(checkpoint, budget)) >= 1):
-            with feature_folder(config.feature_folder) as features:
-                model.network.keep_features_in(features)
-                _fit(trainer, learner, data, checkpoint)
-        if not trainer.is_global_zero:
-            return {}
 
-        steps = _steps_taken(folder / CHECKPOINT, budget)
-        metrics = {"train/steps": steps, "train/seconds": budget.elapsed}
-        best = load_weights(folder)
-        best.network.to(trainer.strategy.root_device)
+def _finish(
+    run: RunFolder, trainer: Trainer, budget: Budget, test: list[Record]
+) -> dict[str, float]:
+    budget.catch_up(read_checkpoint(run.path / CHECKPOINT))  # other processes may have trained
+    metrics = {"train/steps": budget.step, "train/seconds": budget.elapsed}
+    best = load_weights(latest(run.path, FILE_NAME))
+    best.network.to(trainer.strategy.root_device)
+    with TemporaryDirectory() as scratch:
         if test:
-            metrics |= score(best, test, best.description.classes, "test", folder)
-        logger.log_metrics(metrics, steps)
-        log_results(logger, best, test, folder)
-    write_text(folder / METRICS, json.dumps(metrics, indent=1) + "\n")
-    print(f"Weights and scores: {folder}")
+            metrics |= score(best, test, best.description.classes, "test", Path(scratch))
+        run.finish(Path(scratch), metrics, test)
+    assert trainer.logger
+    trainer.logger.log_metrics(metrics, budget.step)
+    log_results(trainer.logger, best, test, run.path)
+    print(f"Weights and scores: {run.path}")
     if test:
-        print(f"Pictures, truth on the left: {folder / 'pictures'}")
+        print(f"Pictures, truth on the left: {run.path / PICTURES}")
     return metrics
 
 
@@ -112,50 +134,3 @@ def _budget(config: RunConfig) -> Budget:
     if duration is None:
         return Budget(steps or config.schedule.steps, None)
     return Budget(steps, parse_duration(duration))
-
-
-def _steps_taken(checkpoint: Path, budget: Budget) -> int:
-    """Also brings the budget's clock up to the checkpoint's."""
-    state = torch.load(checkpoint, "cpu", weights_only=True)
-    budget.load_state_dict(state["callbacks"][budget.state_key])
-    return state["global_step"]
-
-
-def _trainer(
-    config: TrainerConfig,
-    folder: Path,
-    budget: Budget,
-    logger: Logger,
-    validate: bool,
-    gpu: int | None,
-) -> Trainer:
-    options = config.model_extra or {}
-    fixed: dict[str, Any] = {
-        "default_root_dir": folder,
-        "logger": logger,
-        "callbacks": [budget, Saving(folder, config.checkpoint_seconds), BudgetBar()],
-        "plugins": [AtomicCheckpointIO()],
-        "max_epochs": -1,
-        "check_val_every_n_epoch": None,
-        "limit_val_batches": None if validate else 0,
-        "num_sanity_val_steps": 0,
-        "use_distributed_sampler": False,
-        "enable_checkpointing": False,
-        "enable_progress_bar": False,
-        "enable_model_summary": False,
-    }
-    pinned: dict[str, Any] = {} if gpu is None else {"devices": [gpu], "strategy": "auto"}
-    try:
-        return Trainer(**options | hardware_options(options) | pinned, **fixed)
-    except (MisconfigurationException, TypeError, ValueError) as error:
-        raise FacadeError(f"trainer: {error}") from error
-
-
-def _fit(
-    trainer: Trainer, learner: Learner, data: PhotoDataModule, checkpoint: Path | None
-) -> None:
-    try:
-        trainer.fit(learner, datamodule=data, ckpt_path=checkpoint, weights_only=True)
-    except ProcessRaisedException as error:  # another process's error arrives as its traceback
-        _, ours, message = str(error).rpartition("FacadeError: ")
-        raise FacadeError(message) if ours else error from None

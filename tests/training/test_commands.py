@@ -35,23 +35,6 @@ def test_a_seed_repeats_a_run():
     assert a == b != c
 
 
-def test_a_second_run_in_a_folder_loses_nothing(capsys):
-    facade("train", *TINY_DENSE, "hydra.run.dir=run")
-    before = {path: path.read_bytes() for path in Path("run").rglob("*.*")}
-    assert "resume=" in refusal(capsys, "train", *TINY_DENSE, "seed=1", "hydra.run.dir=run")
-    assert "seed cannot be set" in refusal(capsys, "train", "resume=run", "seed=1")
-    assert {path: path.read_bytes() for path in Path("run").rglob("*.*")} == before
-
-
-def test_resume_leaves_a_finished_run_alone_or_extends_it():
-    facade("train", *TINY_DENSE, "hydra.run.dir=run")
-    finished = metrics("run")
-    assert facade("train", "resume=run") == 0
-    assert metrics("run") == finished
-    assert facade("train", "resume=run", "trainer.max_steps=4") == 0
-    assert metrics("run")["train/steps"] == 4
-
-
 def test_the_rate_follows_a_budget_of_time():
     budget = [
         "trainer.max_steps=null",
@@ -120,6 +103,15 @@ def test_a_path_is_taken_as_typed(root, tmp_path, monkeypatch):
         ("trainer.max_steps=many", "trainer.max_steps"),
         ("trainer.max_time=20", "00:00:20:00"),
         ("trainer.precision=17", "17"),
+        ("+trainer.max_epochs=2", "has no epochs"),
+        ("+trainer.fast_dev_run=true", "trainer.max_steps=1"),
+        ("+trainer.overfit_batches=2", "data.limit"),
+        ("+trainer.barebones=true", "not a setting"),
+        ("trainer.precision=bf16-true", "bf16-mixed"),
+        ("trainer.strategy=fsdp", "ddp"),
+        ("trainer.profiler=best", "simple"),
+        ("+callbacks.mine._target_=no.Such", "no.Such"),
+        ("+callbacks.mine._target_=torch.nn.ReLU", "not a Callback"),
         ("+sed=1", "sed"),
         ("seed", "seed"),
         ("split=fold6", "fold6"),

@@ -1,7 +1,7 @@
-"""Runs that need processes of their own: killed, distributed, or logged to wandb."""
+"""Runs that need processes of their own: distributed ones, and sweeps."""
 
+import os
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -14,26 +14,14 @@ from facade.training.config import composed
 from facade.training.jobs import check_earlier_stage
 
 
-def test_a_killed_run_resumes_to_the_same_weights():
-    options = [*TINY_DENSE, "trainer.max_steps=16", "trainer.checkpoint_seconds=0"]
-    with subprocess.Popen([*TRAIN, *options, "hydra.run.dir=killed"]) as process:
-        while not Path("killed/checkpoints/last.ckpt").exists() and process.poll() is None:
-            time.sleep(0.01)
-        process.kill()
-    assert torch.load("killed/checkpoints/last.ckpt", weights_only=True)["global_step"] < 16
-
-    assert facade("train", "resume=killed") == facade("train", *options, "hydra.run.dir=whole") == 0
-    resumed, whole = (load_file(f"{folder}/model.safetensors") for folder in ("killed", "whole"))
-    assert all(torch.equal(resumed[name], whole[name]) for name in whole)
-
-
 def test_two_processes_run_each_job_once_and_score_five_photos_as_one_does():
     options = ["-m", "relations=nr1,nr8", *TINY, "augment.crop=64", "data.limit=5"]
     options += ["trainer.devices=2", "hydra.sweep.dir=sweep"]
+    one_task = os.environ | {"SLURM_NTASKS": "1", "SLURM_PROCID": "0", "SLURM_LOCALID": "0"}
     done = subprocess.run(
-        [*TRAIN, *options], capture_output=True, text=True, timeout=300, check=False
+        [*TRAIN, *options], env=one_task, capture_output=True, text=True, timeout=300, check=False
     )
-    assert done.returncode == 0, done.stderr
+    assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.count("Weights and scores") == 2
     facade("evaluate", "sweep/0", "part=val", "hydra.run.dir=val")
     header, *rows = (

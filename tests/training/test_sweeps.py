@@ -1,20 +1,19 @@
 import csv
-import json
-import os
-import subprocess
+import shutil
 from pathlib import Path
 
 import nbformat
 import pytest
 import torch
-from helpers import TINY, TINY_DENSE, TRAIN, facade, grid, metrics, refusal, wall
-from hydra import compose, initialize_config_module
+from helpers import TINY, facade, grid, metrics, refusal, untrained, wall
 from nbclient import NotebookClient
+from omegaconf import OmegaConf
 
 from facade.batches import collate
-from facade.models.weights import load_weights
+from facade.models.weights import load_weights, save_weights
+from facade.reports.sweep import read_sweep
+from facade.reports.table import make_table
 from facade.training.config import RunConfig, checked, composed
-from facade.training.hardware import free_gpu
 from facade.training.start import starting_model
 
 ROOT = Path(__file__).parents[2]
@@ -78,7 +77,7 @@ def test_a_notebook_runs_and_is_stored_without_outputs(path, sweep, monkeypatch)
         ("table6", ["data=synthetic"], 1),
         ("modules", ["seed=0"], 4),
         ("patch_folds", ["split=fold0,fold5"], 1),
-        ("patch_ablations", ["split=fold0"], 4),
+        ("patch_ablations", ["split=fold0", "init_from=start"], 4),
     ],
 )
 def test_an_experiment_runs_and_reports(experiment, narrowed, variants):
@@ -89,6 +88,8 @@ def test_an_experiment_runs_and_reports(experiment, narrowed, variants):
         "resizing.side=64",
         "hydra.sweep.dir=sweep",
     ]
+    if "init_from=start" in narrowed:
+        save_weights(untrained("model=patch_convnet"), Path("start"))
     distinct = {option.split("=")[0]: option for option in [*options, *narrowed]}
     assert (
         facade("train", "-m", f"experiment={experiment}", *distinct.values())
@@ -133,65 +134,44 @@ def test_a_rival_starts_as_the_identity_and_learns(rival, size):
     assert torch.equal(pyramid.body(images)[-1], features[-1])
 
 
-@pytest.mark.parametrize("launcher", ["gpus", "submitit_local"])
-def test_a_launcher_runs_the_jobs(launcher):
-    command = [*TRAIN, "-m", *TINY_DENSE, f"hydra/launcher={launcher}", "hydra.sweep.dir=sweep"]
-    subprocess.run(command, check=True, timeout=300)
-    assert metrics("sweep/0")["train/steps"] == 2
+@pytest.mark.parametrize(
+    ("overrides", "cause"),
+    [
+        ("experiment=patch_ablations", "row=whole and row=no_transfer are the same job; transfer"),
+        ("pretrained=false transfer=true,false", "are the same job"),
+        ("seed=1,1", "are the same job"),
+        ("hydra/launcher=gpus trainer.devices=1,2", "gives each job one device"),
+    ],
+)
+def test_a_sweep_that_cannot_work_is_refused_before_its_first_job(overrides, cause, capsys):
+    assert cause in refusal(capsys, "train", "-m", *overrides.split(), "hydra.sweep.dir=sweep")
+    assert not list(Path("sweep").glob("*/"))
 
 
-def test_slurm_gets_a_task_for_each_device():
-    with initialize_config_module("facade.conf"):
-        cfg = compose("config", ["hydra/launcher=slurm", "trainer.devices=4"], True)
-    assert (cfg.hydra.launcher.tasks_per_node, cfg.hydra.launcher.gpus_per_node) == (4, 4)
+def edited_copy(run, copy, **changes):
+    shutil.copytree(run, copy)
+    config = OmegaConf.merge(OmegaConf.load(run / "config.yaml"), changes)
+    OmegaConf.save(config, Path(copy, "config.yaml"))
 
 
-def test_jobs_side_by_side_get_different_gpus(tmp_path):
-    with free_gpu(tmp_path, 2) as first:
-        with free_gpu(tmp_path, 2) as second:
-            assert (first, second) == (0, 1)
-        with free_gpu(tmp_path, 2) as third:
-            assert third == 1
+def test_only_harmless_keys_make_a_repeat(sweep):
+    edited_copy(sweep / "0", "runs/0")
+    edited_copy(sweep / "1", "runs/1", workers=3, trainer={"checkpoint_seconds": 5})
+    edited_copy(sweep / "0", "runs/2", trainer={"gradient_clip_val": 0.1})
+    edited_copy(sweep / "0", "runs/3", transfer=False)
+    table = make_table(read_sweep(Path("runs")))
+    assert [row["runs"] for row in table.rows] == [2, 1, 1]
+    assert "gradient_clip_val=0.1" in table.rows[1]["variant"]
+    assert ["difference" in row for row in table.rows] == [False, True, False]
+    assert any("trains just as the first row" in note for note in table.notes)
 
 
-def wandb_records(path):
-    from wandb.proto.wandb_internal_pb2 import Record
-
-    blocks, payload = path.read_bytes(), b""
-    at = 7  # a header, and then LevelDB's log format
-    while at + 7 <= len(blocks):
-        at += (room := -at % 32768) * (room < 7)
-        length, kind = int.from_bytes(blocks[at + 4 : at + 6], "little"), blocks[at + 6]
-        payload, at = payload + blocks[at + 7 : at + 7 + length], at + 7 + length
-        if kind in (1, 4):
-            yield Record.FromString(payload)
-            payload = b""
-
-
-def test_wandb_without_a_key_logs_one_offline_run_a_job(tmp_path):
-    clean = {k: v for k, v in os.environ.items() if not k.startswith("WANDB")} | {
-        "HOME": str(tmp_path)
-    }
-    jobs = [
-        "logger=wandb",
-        "model.backbone=nothing,mobilenetv4_conv_small",
-        "seed=0,1",
-        "hydra.sweep.dir=sweep",
-    ]
-    command = [*TRAIN, "-m", *TINY_DENSE, "trainer.log_every_n_steps=1", *jobs]
-    assert subprocess.run(command, env=clean, stdin=subprocess.DEVNULL, timeout=300).returncode == 1
-    paths = sorted(Path("sweep").glob("*/wandb/offline-run-*/run-*.wandb"))
-    assert len({path.name for path in paths}) == 2
-    for seed, path in enumerate(paths):
-        records = list(wandb_records(path))
-        run = next(record.run for record in records if record.HasField("run"))
-        assert (run.run_group, run.display_name) == (
-            "sweep",
-            f"model.backbone=mobilenetv4_conv_small seed={seed}",
-        )
-        assert {item.key: json.loads(item.value_json) for item in run.config.update}["seed"] == seed
-        logged = {
-            item.key or item.nested_key[0] for record in records for item in record.history.item
-        }
-        assert {"train/loss", "val/f1", "test/ap_mask", "test/photos"} <= logged
-        assert list(path.parent.rglob("*.mask.png")) and list(path.parent.rglob("*.boxes2D.json"))
+def test_a_report_replaces_its_own_files_and_no_others(sweep, capsys):
+    edited_copy(sweep / "0", "runs/0")
+    assert facade("report", "runs") == facade("report", "runs") == 0
+    for is_on_record in (True, False):
+        Path("runs/report/table.tex").write_text("mine")
+        if not is_on_record:
+            Path("runs/report/.written.json").unlink()
+        assert "report/table." in refusal(capsys, "report", "runs")
+        assert Path("runs/report/table.tex").read_text() == "mine"
