@@ -12,7 +12,7 @@ from omegaconf import DictConfig, OmegaConf
 from facade.errors import FacadeError
 from facade.files import CONFIG, METRICS
 from facade.reports.settings import identity, read_config
-from facade.training.config import plain
+from facade.training.config import RunConfig, checked, plain
 from facade.training.folder import latest
 from facade.training.own_code import targets
 
@@ -45,14 +45,19 @@ def resumed(cfg: DictConfig, overrides: Sequence[str]) -> DictConfig:
 
 
 def _experiment(cfg: DictConfig) -> object:
-    return {item for item in identity(plain(cfg)) if not item[0].startswith(MAY_CHANGE)}
+    return {item for item in _job(cfg) if not item[0].startswith(MAY_CHANGE)}
+
+
+def _job(cfg: DictConfig) -> frozenset[tuple[str, str]]:
+    """With defaults filled in, since a run of an earlier version lacks the later keys."""
+    return identity(checked(RunConfig, cfg).model_dump(mode="json", exclude={"resume"}))
 
 
 def folder_of_same_job(cfg: DictConfig, folders: Iterable[Path]) -> Path | None:
-    wanted = identity(plain(cfg) | {"resume": None})
+    wanted = _job(cfg)
     for folder in folders:
         with suppress(FacadeError):  # an unreadable config is not this job's
-            if identity(read_config(folder / CONFIG) or {}) == wanted:
+            if _job(OmegaConf.create(read_config(folder / CONFIG) or {})) == wanted:
                 return folder
     return None
 

@@ -91,7 +91,10 @@ def _register_plugins() -> None:
 def main(arguments: list[str] | None = None) -> None:
     read_dotenv()
     os.environ["HYDRA_FULL_ERROR"] = "1"  # so that errors reach us
-    with exit_on_error(), config_errors_explained():
-        sys.argv[1:] = for_hydra(sys.argv[1:] if arguments is None else arguments)
-        _register_plugins()
-        _job()
+    try:
+        with exit_on_error(), config_errors_explained():
+            sys.argv[1:] = for_hydra(sys.argv[1:] if arguments is None else arguments)
+            _register_plugins()
+            _job()
+    except KeyboardInterrupt:  # outside a run, so there is nothing to say
+        sys.exit(130)

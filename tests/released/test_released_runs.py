@@ -39,6 +39,18 @@ def test_the_patch_convnet_takes_the_same_tensors_and_gives_the_same_outputs():
     assert_same_outputs(write_seeded(layout, Path("seeded.safetensors")), "patch_convnet")
 
 
+def test_a_sweep_knows_a_job_of_its_own(capsys):
+    shutil.copytree(FIXTURES / "run", "sweep/0")
+    shutil.copy(FIXTURES / "unbroken_metrics.json", "sweep/0/metrics.json")
+    typed = (
+        "pretrained=false data.limit=4 resizing.side=160 augment.crop=96 augment.colour=0 "
+        "model.backbone=test_efficientnet schedule.batch_size=4 schedule.lr=0.01 model=dense "
+        "trainer.max_steps=100 model.widths=[16,16,16,16] trainer.val_check_interval=98"
+    )
+    assert facade("train", "-m", *typed.split(), "hydra.sweep.dir=sweep") == 0
+    assert "Already finished" in capsys.readouterr().out
+
+
 def test_an_interrupted_run_resumes_to_the_scores_of_an_unbroken_one():
     shutil.copytree(FIXTURES / "run", "run")
     assert facade("train", "resume=run", "trainer.accelerator=cpu") == 0

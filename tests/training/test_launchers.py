@@ -23,7 +23,8 @@ def test_a_launcher_runs_the_jobs(launcher, workers):
 
 
 def test_each_slurm_job_asks_for_its_own_devices(monkeypatch, capsys):
-    for name, script in {"sbatch": 'cp "$1" "asked-$$"; echo job $$', "srun": ""}.items():
+    slurm = {"sbatch": 'cp "$1" "asked-$$"; echo job $$', "srun": "", "sacct": "echo 'JobID|State'"}
+    for name, script in slurm.items():
         Path(name).write_text(f"#!/bin/sh\n{script}")
         Path(name).chmod(0o755)
     monkeypatch.setenv("PATH", str(Path.cwd()), prepend=os.pathsep)
