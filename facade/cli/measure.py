@@ -1,11 +1,14 @@
 """`facade measure`."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from facade.cli.arguments import Formats, Height, Out, Rectify, Sheet, StoreyHeight, Width
+
+log = logging.getLogger(__name__)
 
 
 def measure(
@@ -25,5 +28,7 @@ def measure(
 
     request = Request(out, formats or (), rectify, width_m, height_m, storey_height_m, facades)
     drawn = Labels(labels)
+    if not drawn.has_openings:
+        log.warning("%s has no windows or doors; `facade predict --walls` would find them", labels)
     if survey(drawn, request, Facts(request, drawn.photos)):
         raise typer.Exit(1)

@@ -37,10 +37,8 @@ def cover(
     """What stands before a wall, in its box: trees and cars, and the walls of other buildings."""
     x0, y0, x1, y1 = wall.bounds
     rows, columns = slice(int(y0), math.ceil(y1)), slice(int(x0), math.ceil(x1))
-    if hidden is None:
-        spread = np.zeros(size, np.uint8)
-    else:
-        spread = cv2.resize(hidden.view(np.uint8), size[::-1], interpolation=cv2.INTER_LINEAR)
+    coarse = np.zeros((1, 1), bool) if hidden is None else hidden
+    spread = cv2.resize(coarse.view(np.uint8), size[::-1], interpolation=cv2.INTER_LINEAR)
     covered = Mask(columns.start, rows.start, spread[rows, columns].astype(bool))
     for other in nearer:
         fill(covered, other, True)
@@ -54,7 +52,7 @@ def wall_areas(wall: shapely.Polygon, plane: Plane, openings: Instances, covered
 
     areas, seen = np.zeros((2, len(openings)))
     for label in OPENINGS:  # a window takes its part of a door, and a door of a shop front
-        for index in np.flatnonzero(openings.labels == label):
+        for index in np.flatnonzero(openings.labels == label).tolist():
             part = _within(openings.masks[index], bare)
             _under(bare, part.box)[part.bitmap] = False
             areas[index] = plane.area(part)

@@ -58,7 +58,7 @@ def _lines_down(gradient: Array, rows: Array, columns: Array) -> Array:
     """A segment through each straight chain of the pixels, which run down the picture."""
     pixels = np.zeros(gradient.shape, np.uint8)
     pixels[rows, columns] = 1
-    chain = cv2.connectedComponents(pixels)[1][rows, columns]
+    chain: Array = cv2.connectedComponents(pixels)[1][rows, columns]
     is_long = np.bincount(chain)[chain] >= MIN_PIXELS
     x, y = _peaks(gradient, rows[is_long], columns[is_long]) + 0.5, rows[is_long] + 0.5
     _, chain, counts = np.unique(chain[is_long], return_inverse=True, return_counts=True)

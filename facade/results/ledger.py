@@ -53,7 +53,7 @@ class Ledger:
     def _from_version_1(self) -> set[str]:
         records = self.folder / RECORDS
         settings = read_json(records / SETTINGS)
-        if settings.get("version") != 1:
+        if settings.get("version", 1) != 1:  # what version 1 set aside may have no settings
             return set()
         stored = map(read_json, records.glob("[!.]*.json"))
         of_photos = {name for record in stored for name in record.get("files", ())}

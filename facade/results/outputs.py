@@ -18,7 +18,7 @@ from facade.structures import Array
 Pixels = Callable[[], Array]  # the photo, decoded only if a file needs it
 Writer = Callable[[Path], None]
 
-TABLES: dict[str, tuple[str, Callable[[Path, sheets.Records], None]]] = {
+TABLES: dict[str, tuple[str, Callable[..., None]]] = {
     "walls.csv": (ALWAYS, sheets.write_walls),
     "summary.csv": (ALWAYS, sheets.write_summary),
     "predictions.json": (ALWAYS, labels.write_coco),
@@ -26,7 +26,7 @@ TABLES: dict[str, tuple[str, Callable[[Path, sheets.Records], None]]] = {
     "buildings.csv": (BUILDINGS, sheets.write_buildings),
 }
 # Written once, since a user may adapt them.
-CLASS_LISTS: dict[str, tuple[str, Callable[[Path, sheets.Records], None]]] = {
+CLASS_LISTS: dict[str, tuple[str, Callable[..., None]]] = {
     "yolo/data.yaml": (Format.YOLO, labels.write_yolo_classes),
     "classmaps/classes.txt": (Format.CLASSMAP, labels.write_class_names),
 }

@@ -76,7 +76,7 @@ class Findings:
             None if scene.walls is None else list(scene.walls),
             None if scene.hidden is None else _run_lengths(scene.hidden),
             scene.edges.tolist(),
-            class_map and PackedClassMap.of(class_map),
+            PackedClassMap.of(class_map) if class_map else None,
             turns,
         )
 

@@ -24,7 +24,7 @@ def folder_files(settings: Json, tables: Json) -> list[str]:
     """Those that belong to no one photo."""
     lists = {"yolo": "yolo/data.yaml", "classmap": "classmaps/classes.txt"}
     written = [name for name, digest in tables.items() if digest]
-    return written + [lists[name] for name in settings["formats"] if name in lists]
+    return written + [lists[name] for name in settings.get("formats", ()) if name in lists]
 
 
 def migrated(stored: Json) -> Record:

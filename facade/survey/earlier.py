@@ -33,11 +33,9 @@ def check_inputs(store: Store, inputs: Iterable[Path]) -> None:
 def continued(store: Store, wanted: Settings) -> Settings:
     """A folder goes on writing each format that it has been asked for."""
     stored = store.settings()
-    return (
-        replace(wanted, outputs=wanted.outputs | stored.outputs)
-        if _agree(stored, wanted) and stored
-        else wanted
-    )
+    if stored is None or not _agree(stored, wanted):
+        return wanted
+    return replace(wanted, outputs=wanted.outputs | stored.outputs)
 
 
 def check_room(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> None:
@@ -52,11 +50,8 @@ def take_over(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> Se
         _update_records(store, photos)
     else:
         if stored:
-            cause = (
-                "other weights or options"
-                if stored.version == wanted.version
-                else "an earlier version"
-            )
+            is_older = stored.version < wanted.version
+            cause = "an earlier version" if is_older else "other weights, labels or options"
             log.warning("%s holds results of %s, which are set aside whole", store.path, cause)
         store.set_aside_whole()
     store.save_settings(settings)

@@ -2,11 +2,11 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from facade.classes import OBJECT_CLASSES
+from facade.classes import OBJECT_CLASSES, OPENINGS
 from facade.data.catalog import read_any
 from facade.errors import FacadeError
 from facade.files import plain_name
@@ -29,10 +29,12 @@ class Labels:
     def __init__(self, path: Path) -> None:
         self.path = absolute(path)
         folder = self.path if self.path.is_dir() else self.path.parent
+        records = read_any(self.path)
         # A photo that lies only inside its label file has no path of its own.
-        self._loaders: dict[Path, Callable[[], Sample]] = {
-            absolute(each.photo or folder / each.name): each.load for each in read_any(self.path)
-        }
+        self._loaders = {absolute(each.photo or folder / each.name): each.load for each in records}
+        self.has_openings = any(
+            each.counts is None or not each.counts.keys().isdisjoint(OPENINGS) for each in records
+        )
         folders = [folder, *(photo.parent for photo in self._loaders)]
         self.photos: Sequence[PhotoFile] = named_photos(self._loaders, folders)
         self.label_inputs: Sequence[Path] = [self.path, *self._loaders]

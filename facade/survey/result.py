@@ -85,7 +85,7 @@ class Result:
         """A wall seen square on, or None if the photo has no wall of that number."""
         shapes = {each.figures.wall: each.shape for each in self.measurement.walls}
         shape = shapes.get(wall)
-        return shape and pictures.frontal(self.image, shape)
+        return pictures.frontal(self.image, shape) if shape else None
 
     def _repr_png_(self) -> bytes:
         picture, file = self.draw(), io.BytesIO()

@@ -1,8 +1,11 @@
 """A command from start to finish: each photo to a record and its files, and then the tables."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
@@ -10,8 +13,14 @@ from typing import Any, Protocol
 from facade.errors import FacadeError, report
 from facade.measure.walls import measure
 from facade.progress import track
-from facade.results import outputs
 from facade.results.lock import locked
+from facade.results.outputs import (
+    Pixels,
+    file_names,
+    set_aside_files,
+    write_missing_files,
+    write_tables,
+)
 from facade.results.pictures import plural
 from facade.results.record import TURN_IGNORED, Findings, Photo, Record
 from facade.results.store import Settings, Store
@@ -21,7 +30,8 @@ from facade.survey.request import Facts, Request
 
 log = logging.getLogger(__name__)
 
-QUICK_TABLES = 100  # records; the tables of more would keep Ctrl-C waiting
+# Ctrl-C waits for the writing thread and for the tables, so both are limited to what is quick.
+QUICK_PIXELS, QUICK_RECORDS = 13_000_000, 100
 
 
 class Surveyor(Protocol):
@@ -35,7 +45,7 @@ class Surveyor(Protocol):
 
     def look(
         self, photo: PhotoFile, before: Findings | None, wanted: Collection[str]
-    ) -> tuple[Findings, outputs.Pixels]:
+    ) -> tuple[Findings, Pixels]:
         """`before` is what the same method found in the same photo, if that is stored."""
 
 
@@ -51,40 +61,61 @@ def survey(surveyor: Surveyor, request: Request, facts: Facts) -> int:
             surveyor, request, facts, store, earlier.take_over(store, wanted, photos).outputs
         )
         try:
-            failures = sum(not run.finish(photo) for photo in track(photos, "Photos", len(photos)))
+            run.record_photos()
         except KeyboardInterrupt:
-            if len(store) <= QUICK_TABLES:
+            if len(store) <= QUICK_RECORDS:
                 run.write_tables()
             log.warning("Stopped; run the same command again to go on")
             raise
         run.write_tables()
         log.info("%s", _closing_line(store, request.out))
-    return failures
+    return len(photos) - run.finished
 
 
+@dataclass
 class _Run:
-    def __init__(
-        self, surveyor: Surveyor, request: Request, facts: Facts, store: Store, wanted: set[str]
-    ) -> None:
-        self.surveyor, self.request, self.facts = surveyor, request, facts
-        self.store, self.wanted = store, wanted
+    surveyor: Surveyor
+    request: Request
+    facts: Facts
+    store: Store
+    outputs: set[str]
+    finished: int = 0
 
-    def finish(self, photo: PhotoFile) -> bool:
-        """Whether the photo has its record and its files. If not, the reason has been reported."""
+    def record_photos(self) -> None:
+        """While one photo is looked at, a thread measures and writes the one before it."""
+        photos = self.surveyor.photos
+        with ThreadPoolExecutor(1) as thread:
+            writing: Future[None] = thread.submit(lambda: None)
+            for photo in track(photos, "Photos", len(photos)):
+                before = self.store.record(photo.name)
+                try:
+                    found = before.findings if before else None
+                    findings, pixels = self.surveyor.look(photo, found, self.outputs)
+                except FacadeError as error:
+                    report(error)
+                    continue
+                writing.result()
+                if math.prod(findings.camera.size) <= QUICK_PIXELS:
+                    writing = thread.submit(self._finish, photo, findings, pixels, before)
+                else:
+                    self._finish(photo, findings, pixels, before)
+            writing.result()
+
+    def write_tables(self) -> None:
+        write_tables(self.store, partial(self.store.records, self.store.names()), self.outputs)
+
+    def _finish(
+        self, photo: PhotoFile, findings: Findings, pixels: Pixels, before: Record | None
+    ) -> None:
+        record = self._record(photo, findings, before)
+        self._store(record, before)
         try:
-            before = self.store.record(photo.name)
-            findings, pixels = self.surveyor.look(photo, before and before.findings, self.wanted)
-            record = self._record(photo, findings, before)
-            self._store(record, before)
-            outputs.write_missing_files(self.store, record, pixels, self.wanted)
+            write_missing_files(self.store, record, pixels, self.outputs)
         except FacadeError as error:
             report(error)
-            return False
-        if findings.quarter_turns:
-            log.warning("%s: %s", photo.name, TURN_IGNORED)
-        if (record.given.width_m or record.given.height_m) and not _has_metres(record):
-            log.warning("%s: there is no outlined wall that could take its size", photo.name)
-        return True
+        else:
+            self.finished += 1
+            _remark_on(record)
 
     def _record(self, file: PhotoFile, findings: Findings, before: Record | None) -> Record:
         photo = Photo(file.name, file.stem, self.request.from_out(file.path), file.sha256)
@@ -96,15 +127,11 @@ class _Run:
     def _store(self, record: Record, before: Record | None) -> None:
         """Files that are there must be those of the stored record, also after a kill."""
         if before is None:
-            self.store.set_aside(outputs.file_names(record))
+            self.store.set_aside(file_names(record))
         elif _shown(before) != _shown(record):
-            outputs.set_aside_files(self.store, before)
+            set_aside_files(self.store, before)
         if record != before:
             self.store.save(record)
-
-    def write_tables(self) -> None:
-        records = partial(self.store.records, self.store.names())
-        outputs.write_tables(self.store, records, self.wanted)
 
 
 def _shown(record: Record) -> object:
@@ -112,8 +139,12 @@ def _shown(record: Record) -> object:
     return record.measurement, record.findings.objects, record.given
 
 
-def _has_metres(record: Record) -> bool:
-    return any(wall.figures.width_m for wall in record.measurement.walls[:1])
+def _remark_on(record: Record) -> None:
+    if record.findings.quarter_turns:
+        log.warning("%s: %s", record.photo.name, TURN_IGNORED)
+    has_metres = any(wall.figures.width_m for wall in record.measurement.walls[:1])
+    if (record.given.width_m or record.given.height_m) and not has_metres:
+        log.warning("%s: there is no outlined wall that could take its size", record.photo.name)
 
 
 def _closing_line(store: Store, out: Path) -> str:

@@ -51,7 +51,7 @@ def report_picture(
     if unlisted := len(walls) - len(lines):
         headline = f"{unlisted} more walls are in the table"
     footer = caption_picture(view.width, em, lines, headline, key, is_hatched)
-    return Image.fromarray(np.vstack([picture, footer]))
+    return Image.fromarray(np.vstack([np.asarray(picture), np.asarray(footer)]))
 
 
 def _trace(canvas: Array, corners: Array, is_flagged: bool, em: int) -> None:
