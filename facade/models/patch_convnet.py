@@ -4,7 +4,8 @@ B patches or photos, R region classes. A 131-pixel patch gives 23 x 23 cells, an
 centred on pixel 21 + 4 o.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
@@ -26,20 +27,20 @@ ENCODER_WIDTHS = {"table1": (96, 256, 384, 384, 256), "alexnet": (64, 192, 384, 
 ALEXNET_LAYERS = (0, 3, 6, 8, 10)  # the convolutions in torchvision's `features`
 
 
-def response_norm(x: Tensor) -> Tensor:
+def response_norm(x: Tensor, alpha: float) -> Tensor:
     """AlexNet's LRN over 5 channels. torch's own takes longer than the convolutions around it."""
     squares = F.pad(x.float().square().permute(0, 2, 3, 1), (2, 2))
     energy = sum(squares[..., shift : shift + x.shape[1]] for shift in range(5))
-    return x * torch.as_tensor(1 + 1e-4 / 5 * energy).pow(-0.75).permute(0, 3, 1, 2)
+    return x * torch.as_tensor(1 + alpha / 5 * energy).pow(-0.75).permute(0, 3, 1, 2)
 
 
 class Encoder(nn.Module):
     """Conv 1 to 5. The first two are never padded, so that both encoders keep Table 1's sizes."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, norm: Callable[[Tensor], Tensor]) -> None:
         super().__init__()
         self.widths = one, two, three, four, five = ENCODER_WIDTHS[kind]
-        self.norm = response_norm if kind == "table1" else nn.Identity()  # torchvision's has none
+        self.norm = norm if kind == "table1" else nn.Identity()  # torchvision's has none
         self.convs = nn.ModuleList(
             [
                 nn.Conv2d(3, one, 11, stride=4),
@@ -77,12 +78,14 @@ class PatchConvNet(Network):
         encoder: str,
         skip: bool,
         patchwise: bool,
+        response_alpha: float = 1e-4,
     ) -> None:
         super().__init__()
         if encoder not in ENCODER_WIDTHS:
             raise FacadeError(f"model.encoder={encoder} is not table1 or alexnet")
         self.regions, self.skip = tuple(regions), skip
-        self.backbone = Encoder(encoder)
+        self.norm = partial(response_norm, alpha=response_alpha)
+        self.backbone = Encoder(encoder, self.norm)
         self.fc1 = nn.Conv2d(sum(self.backbone.widths[2:]), 1024, 1)
         self.fc2 = nn.Conv2d(1024, 512, 1)
         self.deconv1 = nn.ConvTranspose2d(512, 512, 3, stride=2)
@@ -110,7 +113,7 @@ class PatchConvNet(Network):
             raise FacadeError(f"augment.crop must be at least {PATCH}, the size of a patch")
 
         def finish(x: Tensor, dropout: float) -> Tensor:
-            return F.dropout(response_norm(x.relu()), dropout, self.training)
+            return F.dropout(self.norm(x.relu()), dropout, self.training)
 
         conv2, joined = self.backbone(normalised(images))
         x = finish(self.fc2(finish(self.fc1(joined), 0.2)), 0.2)

@@ -9,6 +9,7 @@ from torchvision.models import AlexNet_Weights, alexnet
 
 from facade.batches import collate
 from facade.errors import FacadeError
+from facade.models.network import IMAGENET_STD
 from facade.models.patch_convnet import PatchConvNet, response_norm
 
 
@@ -25,10 +26,16 @@ def test_the_layers_are_those_of_table_1():
 
 def test_response_norm_equals_torchs_in_value_and_gradient():
     x = (torch.randn(2, 16, 5, 5) * 60).requires_grad_()
-    ours, theirs = response_norm(x), F.local_response_norm(x, 5)
+    ours, theirs = response_norm(x, 1e-4), F.local_response_norm(x, 5)
     assert torch.allclose(ours, theirs, atol=1e-4)
     gradients = [torch.autograd.grad(y.square().sum(), x)[0] for y in (ours, theirs)]
     assert torch.allclose(*gradients, atol=1e-2)
+
+
+def test_response_norm_acts_as_alexnets_does_on_pixels_to_255():
+    pixels, spread = torch.randn(2, 16, 5, 5) * 60, np.mean(IMAGENET_STD)
+    ours = untrained("model=patch_convnet").network.norm(pixels / spread) * spread
+    assert torch.allclose(ours, F.local_response_norm(pixels, 5), rtol=0.01)
 
 
 def darkness(images):

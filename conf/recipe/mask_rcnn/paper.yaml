@@ -3,6 +3,7 @@ model:
   backbone: resnet50.tv_in1k # a timm name
   frozen: true # the batch norms, the stem and the first stage
   pyramid_width: 256
+  attention_bias: true # in the channel attention's MLP, as in the authors' code
   candidates: {training: 2000, testing: 1000} # on each level, before NMS
   proposals: {training: 500, testing: 500}
   box_width: 1024

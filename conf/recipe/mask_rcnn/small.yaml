@@ -3,6 +3,7 @@ model:
   backbone: mobilenetv4_conv_small.e2400_r224_in1k
   frozen: false
   pyramid_width: 48
+  attention_bias: true
   candidates: {training: 200, testing: 1000}
   proposals: {training: 64, testing: 500}
   box_width: 256

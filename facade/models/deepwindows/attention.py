@@ -16,12 +16,14 @@ PLACEMENTS = ("cls_am", "cls_am_reg_am", "am_cls_reg")
 class ChannelAttention(nn.Module):
     """Equation 2: one MLP over each channel's mean and its maximum."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, bias: bool) -> None:
         super().__init__()
         hidden = max(width // REDUCTION, 1)
-        self.mlp = nn.Sequential(
-            nn.Linear(width, hidden, bias=False), nn.ReLU(), nn.Linear(hidden, width, bias=False)
-        )
+        squeeze, expand = nn.Linear(width, hidden, bias), nn.Linear(hidden, width, bias)
+        self.mlp = nn.Sequential(squeeze, nn.ReLU(), expand)
+        if bias:  # so that weights without any carry over unchanged
+            nn.init.zeros_(squeeze.bias)
+            nn.init.zeros_(expand.bias)
 
     def forward(self, feature: Tensor) -> Tensor:
         pooled = torch.stack([feature.mean((2, 3)), feature.amax((2, 3))])
@@ -49,9 +51,10 @@ CHANNEL_BLOCKS = {"mlp": ChannelAttention, "eca": EcaModule, "coordinate": Coord
 class Attention(nn.Module):
     """Channel attention, then equation 3's spatial map."""
 
-    def __init__(self, width: int, channels: str) -> None:
+    def __init__(self, width: int, channels: str, bias: bool) -> None:
         super().__init__()
-        self.channels = CHANNEL_BLOCKS[channels](width)
+        options = {"bias": bias} if channels == "mlp" else {}
+        self.channels = CHANNEL_BLOCKS[channels](width, **options)
         self.spatial = nn.Conv2d(2, 1, 7, padding=3, bias=False)
 
     def forward(self, feature: Tensor) -> tuple[Tensor, Tensor]:
@@ -64,7 +67,9 @@ class Attention(nn.Module):
 class AttentionRPNHead(nn.Module):
     """The RPN's head, with attention in one of Figure 5's places, or in none."""
 
-    def __init__(self, width: int, anchors: int, placement: str | None, channels: str) -> None:
+    def __init__(
+        self, width: int, anchors: int, placement: str | None, channels: str, bias: bool = True
+    ) -> None:
         super().__init__()
         if placement not in (None, *PLACEMENTS) or channels not in CHANNEL_BLOCKS:
             raise FacadeError(
@@ -80,7 +85,7 @@ class AttentionRPNHead(nn.Module):
         for layer in (self.conv, self.objectness, self.deltas):
             nn.init.normal_(layer.weight, std=0.01)
             nn.init.zeros_(layer.get_parameter("bias"))
-        self.attention = Attention(width, channels) if placement else None
+        self.attention = Attention(width, channels, bias) if placement else None
 
     def forward(self, features: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
         """Each level's (B, A, h, w) objectness logits and (B, 4 A, h, w) box deltas."""

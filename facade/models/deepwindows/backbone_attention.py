@@ -11,9 +11,17 @@ from torch import Tensor, nn
 from facade.errors import FacadeError
 
 BRANCH_ENDS = ("bn3", "pw_proj", "bn2")  # what timm's residual blocks call their last layer
+
+
+def _global_context(channels: int) -> nn.Module:
+    block = GlobalContext(channels, fuse_add=True, fuse_scale=False, rd_ratio=1 / 16)
+    nn.init.zeros_(block.get_parameter("mlp_add.fc2.bias"))  # timm zeroes only the weight
+    return block
+
+
 BLOCKS: dict[str, Callable[[int], nn.Module]] = {
     "cbam": CbamModule,
-    "global_context": partial(GlobalContext, fuse_add=True, fuse_scale=False, rd_ratio=1 / 16),
+    "global_context": _global_context,
     "non_local": partial(NonLocalAttn, rd_ratio=1 / 2),
 }
 
@@ -38,11 +46,13 @@ def insert_attention(backbone: nn.Module, kind: str | None) -> nn.ModuleList:
     blocks = _residual_blocks(backbone)
     if kind not in BLOCKS or not blocks:
         raise FacadeError(f"model.rival is one of {', '.join(BLOCKS)}, in a ResNet or MobileNetV4")
+    # The others end in a layer of zeros. A share of zero too would leave them without a gradient.
+    share = 0.0 if kind == "cbam" else 1.0
     if kind == "non_local":
         block, channels, _ = [entry for entry in blocks if entry[2] == 16][-2]
-        return nn.ModuleList([Inserted(BLOCKS[kind](channels), block, share=1.0)])  # its norm is 0
+        return nn.ModuleList([Inserted(BLOCKS[kind](channels), block, share)])
     return nn.ModuleList(
-        Inserted(BLOCKS[kind](channels), _branch_end(block), share=0.0)
+        Inserted(BLOCKS[kind](channels), _branch_end(block), share)
         for block, channels, stride in blocks
         if kind == "cbam" or stride >= 8
     )

@@ -58,10 +58,13 @@ class DeepWindows(Network, MaskRCNN):
         trained_masks: int | None,
         rival: str | None = None,
         relation_reach: float | None = None,
+        attention_bias: bool | None = None,
     ) -> None:
         """The arguments are explained in conf/recipe/mask_rcnn/paper.yaml."""
         pyramid = Pyramid(backbone, pretrained, pyramid_width, frozen, rival)
-        rpn_head = AttentionRPNHead(pyramid_width, len(RATIOS), attention, attention_channels)
+        rpn_head = AttentionRPNHead(
+            pyramid_width, len(RATIOS), attention, attention_channels, bool(attention_bias)
+        )
         box_head = RelationBoxHead(
             pyramid_width * BOX_SIDE**2, box_width, relations, (r1, r2), relation_reach
         )
