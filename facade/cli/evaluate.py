@@ -1,5 +1,6 @@
 """`facade evaluate`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,8 +14,11 @@ def evaluate(
         list[str] | None,
         typer.Argument(help="data, data.*, split, part, trainer.limit_test_batches, hydra.run.dir"),
     ] = None,
+    config_dir: Annotated[
+        Path | None, typer.Option(help="Where to find the class that model._target_ names.")
+    ] = None,
 ) -> None:
     """Score weights, by default on the test photos of their own run."""
     from facade.training.evaluate import evaluate
 
-    evaluate(weights, overrides or [])
+    evaluate(weights, overrides or [], config_dir)

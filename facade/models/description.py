@@ -63,7 +63,10 @@ class Description:
                 f"to {FORMAT_VERSION}; upgrade facade"
             )
         if fields["architecture"] not in ARCHITECTURES:
-            raise FacadeError(f"{source}: unknown architecture {fields['architecture']}")
+            raise FacadeError(
+                f"{source}: unknown architecture {fields['architecture']}; a class of your own "
+                "loads only once you name it, with model._target_= or allow_network()"
+            )
         description = cls(**fields | {"resizing": Resizing(**fields["resizing"])})
         known = inspect.signature(description.network_class).parameters
         if unknown := sorted(set(description.options) - set(known)):

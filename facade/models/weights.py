@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,26 @@ from torch.nn.modules.module import register_module_parameter_registration_hook
 
 from facade.errors import FacadeError
 from facade.files import write_bytes
-from facade.models.description import DESCRIPTION_KEY, Description
+from facade.models.description import ARCHITECTURES, DESCRIPTION_KEY, Description
+from facade.models.network import Network
 from facade.models.trained import TrainedNetwork
 
 FILE_NAME = "model.safetensors"
 NAMED = {name: Path(__file__).with_name(f"{name}.safetensors") for name in ("shipped", "fast")}
 SPARE_VALUES = 60_000_000  # that a network may hold beyond its file: a hub backbone, pruned heads
 LEAST_VALUES = 10_000  # that a tensor counts for, so that countless tiny ones are refused too
+
+
+def allow_network(target: str) -> None:
+    """Let weights of the user's own class, named as `module.Class`, be built and loaded."""
+    module, _, name = target.rpartition(".")
+    try:
+        found = getattr(import_module(module), name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise FacadeError(f"{target} cannot be imported ({error})") from error
+    if not (isinstance(found, type) and issubclass(found, Network)):
+        raise FacadeError(f"{target} is not a subclass of facade.models.network.Network")
+    ARCHITECTURES[target] = module, name
 
 
 def save_weights(model: TrainedNetwork, path: Path, half: bool = False) -> None:

@@ -36,6 +36,8 @@ PATCH_CONVNET = {"accuracy": 85.0, "precision": 83.0, "recall": 81.0, "f1": 82.0
 def published(config: Config) -> dict[str, float]:
     """In %, by the name of our score, for a run that has a counterpart in a paper."""
     model, sets = config["model"], config["data"]["sets"]
+    if "_target_" in model:
+        return {}
     if model["architecture"] == "patch_convnet":
         as_published = model["skip"] and config["augment"]["zoom"][0] < config["augment"]["zoom"][1]
         return PATCH_CONVNET if sets == ["etrims"] and as_published and config["transfer"] else {}

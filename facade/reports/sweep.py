@@ -75,7 +75,8 @@ def _name(config: Config, varying: set[str]) -> str:
         if settings["model.r1"] == settings["model.r2"] == usual:
             own = {key: value for key, value in own.items() if key not in ("model.r1", "model.r2")}
     parts = (f"{key.removeprefix('model.')}={value}".replace("'", "") for key, value in own.items())
-    return " ".join(parts).replace("=None", "=none") or settings["model.architecture"]
+    network = settings.get("model._target_") or settings["model.architecture"]
+    return " ".join(parts).replace("=None", "=none") or network
 
 
 def _additions(variant: Variant) -> tuple[int, str, int]:

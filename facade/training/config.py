@@ -11,6 +11,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveInt,
     ValidationError,
+    field_validator,
 )
 
 from facade.data.datasets import DataConfig
@@ -84,6 +85,12 @@ class RunConfig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     logger: dict[str, Any]
     callbacks: dict[str, dict[str, Any] | None] = {}
     trainer: TrainerConfig
+
+    @field_validator("model")
+    @classmethod
+    def _target_is_the_architecture(cls, model: dict[str, Any]) -> dict[str, Any]:
+        options = {key: value for key, value in model.items() if key != "_target_"}
+        return options | {"architecture": model.get("_target_", model.get("architecture"))}
 
 
 def composed(*overrides: str) -> DictConfig:

@@ -12,10 +12,11 @@ from facade.data.datasets import DataConfig, open_data
 from facade.deploy.loading import load_model
 from facade.errors import FacadeError
 from facade.models.description import Description
-from facade.models.weights import weights_path
+from facade.models.weights import allow_network, weights_path
 from facade.training.config import Limit, checked, composed
 from facade.training.folder import SCORES, holds_run, store_scores
 from facade.training.overrides import PATH_KEYS, config_errors_explained, literal_path
+from facade.training.own_code import importable
 from facade.training.testing import limited, score
 from facade.written import locked, refuse_existing
 
@@ -32,11 +33,16 @@ class _Evaluation(BaseModel, extra="forbid"):
     trainer: _Trainer = _Trainer()
 
 
-def evaluate(weights: str, overrides: list[str]) -> dict[str, float]:
+def evaluate(
+    weights: str, overrides: list[str], config_dir: Path | None = None
+) -> dict[str, float]:
     """Print the scores. With hydra.run.dir, also write them and some pictures there."""
     if malformed := [override for override in overrides if "=" not in override]:
         raise FacadeError(f"{malformed[0]} is not an override such as split=fold0")
     settings = dict(override.split("=", 1) for override in overrides)
+    if target := settings.pop("model._target_", None):
+        importable(config_dir or ".")
+        allow_network(target)
     asked = list(settings)
     model = load_model(weights, "cpu" if settings.get("trainer.accelerator") == "cpu" else "auto")
     out = settings.pop("hydra.run.dir", None)

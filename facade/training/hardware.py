@@ -51,6 +51,8 @@ def hardware_options(config: TrainerConfig) -> dict[str, Any]:
         environment, strategy = SLURMEnvironment(auto_requeue=False), "ddp"
     if strategy != "auto" and config.strategy.endswith(UNUSED):
         strategy += UNUSED
+    if config.sync_batchnorm and strategy != "auto" and not on_cuda:
+        raise FacadeError("trainer.sync_batchnorm works on GPUs only")
     return {
         "devices": devices,
         "num_nodes": nodes,

@@ -79,8 +79,10 @@ class Learner(LightningModule):
         keys = ["ap_mask", "f1"] if self.learns_objects else ["wall_iou"]
         key = next(filter(scores.__contains__, keys), keys[-1])
         self.val_score = key, scores.get(key, 0.0)
+        logged = {f"val/{name}": value for name, value in scores.items()}
+        self.log_dict(logged, logger=False)  # for callbacks that watch a score
         if self.logger:
-            self.logger.log_metrics({f"val/{k}": v for k, v in scores.items()}, self.global_step)
+            self.logger.log_metrics(logged, self.global_step)
         objects = [photo.objects for photo in photos if photo.objects]
         if self.learns_objects and objects and (threshold := best_threshold(objects)):
             self.description = replace(self.description, min_score=threshold)

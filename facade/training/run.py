@@ -14,8 +14,9 @@ from facade.data.module import PhotoDataModule
 from facade.data.readers.record import Record
 from facade.data.streams import TrainingStream
 from facade.errors import FacadeError
+from facade.models.description import ARCHITECTURES
 from facade.models.trained import TrainedNetwork
-from facade.models.weights import FILE_NAME, load_weights
+from facade.models.weights import FILE_NAME, allow_network, load_weights
 from facade.training import requeue
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import RunConfig, checked
@@ -45,6 +46,10 @@ def train(
     `name` and `group` are the run's and its sweep's, for wandb. `gpu` is one to keep to.
     """
     config = checked(RunConfig, cfg)
+    if "_target_" in cfg.model:
+        allow_network(str(cfg.model._target_))
+    elif (architecture := config.model["architecture"]) not in ARCHITECTURES:
+        raise FacadeError(f"model.architecture={architecture} is unknown; name yours by _target_")
     if gpu is not None:
         config.trainer.devices = [gpu]
     run = RunFolder(folder, Path(config.resume) if config.resume else None)
@@ -92,6 +97,7 @@ def _learner_and_data(
     learning = parts_to_learn(config, photos)
     model.network.learn_only(learning)
     learner = Learner(model, config.schedule, budget, "objects" in learning)
+    learner.configure_optimizers()  # a mistake in it shows before anything is written
     overview = model.network.overview_side
     stream = TrainingStream(
         photos, config.augment, config.resizing, config.seed, overview, config.data.weights

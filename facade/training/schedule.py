@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import nn
@@ -10,6 +11,7 @@ from torch import nn
 from facade.errors import FacadeError
 from facade.models.network import Network
 from facade.training.muon import Muon
+from facade.training.own_code import built
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Schedule:
 
     steps: int  # the run's length, unless trainer.max_steps or trainer.max_time sets one
     batch_size: int  # on each device
-    optimizer: str
+    optimizer: str | dict[str, Any]  # a name, or a `_target_` with its other arguments
     lr: float
     weight_decay: float
     warmup: float
@@ -27,8 +29,13 @@ class Schedule:
     drops: Sequence[float] | None = None  # where lr falls to a tenth; None decays it linearly
 
     def __post_init__(self) -> None:
-        if self.optimizer not in ("sgd", "adamw", "muon"):
-            raise FacadeError(f"schedule.optimizer={self.optimizer} is not sgd, adamw or muon")
+        if isinstance(self.optimizer, dict):
+            if {"lr", "weight_decay"} & self.optimizer.keys():
+                raise FacadeError("lr and weight_decay belong under schedule, not its optimizer")
+        elif self.optimizer not in ("sgd", "adamw", "muon"):
+            raise FacadeError(
+                f"schedule.optimizer={self.optimizer} is not sgd, adamw, muon or a _target_"
+            )
         if min(self.steps, self.batch_size) < 1 or min(self.lr, self.weight_decay, self.warmup) < 0:
             raise FacadeError("under schedule, steps and batch_size start at 1, and the rest at 0")
 
@@ -48,6 +55,10 @@ class Schedule:
             {"params": parameters, "lr": self.lr * shares[key], "peak_lr": self.lr * shares[key]}
             for key, parameters in members.items()
         ]
+        if isinstance(self.optimizer, dict):
+            decaying = [group | {"weight_decay": self.weight_decay} for group in groups]
+            kind = torch.optim.Optimizer
+            return built("schedule.optimizer", self.optimizer, kind, params=decaying)
         if self.optimizer == "sgd":
             return torch.optim.SGD(groups, momentum=0.9, weight_decay=self.weight_decay)
         if self.optimizer == "muon":

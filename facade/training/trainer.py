@@ -46,7 +46,11 @@ class SyncNormsWithActivations(TorchSyncBatchNorm):
     """timm's norms hold their activations, which torch's converter would drop."""
 
     def apply(self, model: torch.nn.Module) -> torch.nn.Module:
-        return convert_sync_batchnorm(model)
+        hooks = {name: layer._forward_hooks for name, layer in model.named_modules()}
+        converted = convert_sync_batchnorm(model)
+        for name, layer in converted.named_modules():
+            layer._forward_hooks = hooks[name]  # Table 5's blocks hang on the norms
+        return converted
 
 
 def make_trainer(config: RunConfig, folder: RunFolder, budget: Budget) -> Trainer:

@@ -5,6 +5,7 @@ import torch
 from helpers import TINY_DENSE, facade, metrics, untrained
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
+from facade.models.deepwindows.backbone_attention import Inserted
 from facade.training.module import Learner
 from facade.training.trainer import SyncNormsWithActivations
 
@@ -52,9 +53,20 @@ def test_a_log_is_never_silent_for_long(monkeypatch, capsys):
     assert " 50% step 1, loss" in printed and "Scoring val: 1 of 1" in printed
 
 
-def test_synchronised_norms_leave_the_network_as_it_is():
-    backbone, images = untrained("model=dense").network.backbone.eval(), torch.randn(1, 3, 64, 64)
-    before = backbone(images)[-1]
-    converted = SyncNormsWithActivations().apply(backbone)
+def test_synchronised_norms_keep_their_activations_and_the_blocks_that_follow_them():
+    network = untrained("model=mask_rcnn", "model.rival=cbam").network.eval()
+    for layer in network.modules():
+        if isinstance(layer, Inserted):
+            layer.share.data.fill_(1)
+    images = torch.rand(1, 3, 64, 64) * 255
+    before = network(images).features
+    converted = SyncNormsWithActivations().apply(network)
     assert any(isinstance(layer, torch.nn.SyncBatchNorm) for layer in converted.modules())
-    assert torch.equal(converted(images)[-1], before)
+    assert all(torch.equal(x, before[level]) for level, x in converted(images).features.items())
+
+
+def test_a_callback_can_watch_a_score():
+    stopping = "_target_:pytorch_lightning.callbacks.EarlyStopping,monitor:val/f1,mode:max"
+    options = [f"+callbacks.stop={{{stopping},patience:1,min_delta:1}}", "trainer.max_steps=9"]
+    assert facade(*BRIEF, *options, "trainer.val_check_interval=1") == 0
+    assert metrics("run")["train/steps"] == 2
