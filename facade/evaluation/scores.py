@@ -8,8 +8,9 @@ import numpy as np
 from facade.classes import painted, regrouped
 from facade.evaluation.average_precision import Objects, average_precision
 from facade.evaluation.pixels import confusion, pixel_scores
-from facade.evaluation.tables import WALL_COLUMNS
+from facade.evaluation.tables import MEASURE_COLUMNS, WALL_COLUMNS
 from facade.evaluation.walls import (
+    Reported,
     WallComparison,
     compare_walls,
     hidden_scores,
@@ -19,7 +20,7 @@ from facade.evaluation.walls import (
 from facade.structures import VOID, Array, Prediction, Sample
 
 CONFIDENT = 0.5  # the paper's threshold for turning instances into pixels
-FOR_EACH_SET = ("pixel_accuracy", "f1", "miou", *WALL_COLUMNS.values())
+FOR_EACH_SET = ("pixel_accuracy", "f1", "miou", *WALL_COLUMNS.values(), *MEASURE_COLUMNS.values())
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,9 @@ class Comparison:
     hidden: tuple[float, float] | None  # the true and the found share of wall 1
 
 
-def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> Comparison:
+def compare(
+    sample: Sample, prediction: Prediction, classes: Sequence[str], reported: Reported | None = None
+) -> Comparison:
     """`classes` are the objects to score. What the photo's data set leaves unlabelled is not."""
     size, labelled = sample.size, sample.class_map.ids != VOID
     found, class_map, objects = prediction.instances, prediction.class_map, None
@@ -69,7 +72,7 @@ def compare(sample: Sample, prediction: Prediction, classes: Sequence[str]) -> C
         regions,
         confusion(true_map, found_map),
         counts if has_windows else (0, 0),
-        compare_walls(sample, prediction),
+        compare_walls(sample, prediction, reported),
         hidden_shares(sample, prediction),
     )
 

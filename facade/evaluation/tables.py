@@ -16,6 +16,14 @@ WALL_COLUMNS = {
     "False walls": "false_walls",
     "Hidden error": "hidden_error",
 }
+MEASURE_COLUMNS = {
+    "Unflagged": "unflagged",
+    "Of those, right": "unflagged_right",
+    "Ratio within 0.05": "ratio_within",
+    "If unflagged": "unflagged_ratio_within",
+    "Its error": "ratio_error",
+    "The median's": "median_ratio_error",
+}
 
 
 def print_scores(
@@ -39,7 +47,10 @@ def print_scores(
     keys = ["pixel_accuracy", "ap_mask", "f1", "miou"]
     sets = {name: [f"{name}/{key}" for key in keys] for name in datasets} | {"All": keys}
 
-    walls = {name: [f"{name}/{key}" for key in WALL_COLUMNS.values()] for name in datasets}
+    walls, measures = (
+        {name: [f"{name}/{key}" for key in columns.values()] for name in datasets}
+        for columns in (WALL_COLUMNS, MEASURE_COLUMNS)
+    )
 
     console = Console()
     for title, columns, rows in (
@@ -47,6 +58,7 @@ def print_scores(
         ("Pixels", [*PIXEL_COLUMNS, "IoU"], pixels),
         ("Data set", ["Window pixel accuracy", "Mask AP", "F1", "mIoU"], sets),
         ("Wall 1", [*WALL_COLUMNS], walls),
+        ("Measured", [*MEASURE_COLUMNS], measures),
     ):
         table = Table(f"{title} ({part}, %)", *columns, box=box.SIMPLE_HEAD)
         for name, row in rows.items():

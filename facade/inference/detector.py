@@ -30,18 +30,22 @@ class Detector:
         self.min_score = model.description.min_score if min_score is None else min_score
         self.tile = tile
 
-    def __call__(self, image: Array) -> Prediction:
-        """`image` is (H, W, 3) uint8. The answer always has instances, surest first."""
-        prediction = self._at_chosen_scale(image)
+    def __call__(self, image: Array, first_look: Prediction | None = None) -> Prediction:
+        """`image` is (H, W, 3) uint8. The answer always has instances, surest first.
+
+        `first_look` is the model's prediction on the whole photo, if that has been made already.
+        """
+        if self.tile is None:
+            prediction = predict_at_best_scale(self.model, image, self.min_score, first_look)
+        else:
+            prediction = self._in_given_tiles(image, self.tile)
         found = self.model.objects(prediction)
         found = counted_once(found, self.model.description.min_score)
         return replace(prediction, instances=found)
 
-    def _at_chosen_scale(self, image: Array) -> Prediction:
-        if self.tile is None:
-            return predict_at_best_scale(self.model, image, self.min_score)
+    def _in_given_tiles(self, image: Array, tile: int) -> Prediction:
         size = Size(*image.shape[:2])
-        side = self.tile or max(size)
+        side = tile or max(size)
         scale = self.model.description.resizing.scale(Size(*np.minimum(size, side).tolist()))
         tiled = predict_in_tiles(self.model, image, scale, side, self.min_score)
         if tiled.walls is None and self.model.finds_walls:

@@ -33,22 +33,23 @@ class _Windows(NamedTuple):
     evidence: float  # their area, weighted by their scores
 
 
-def predict_at_best_scale(model: TrainedModel, photo: Array, min_score: float) -> Prediction:
+def predict_at_best_scale(
+    model: TrainedModel, photo: Array, min_score: float, first: Prediction | None = None
+) -> Prediction:
     # The scale is judged by the same windows, whichever of them are wanted.
-    return _best_look(model, photo, min(min_score, model.description.min_score)).above(min_score)
+    faintest = min(min_score, model.description.min_score)
+    first = first or model.predict(photo, min_score=faintest)
+    return _best_look(model, photo, faintest, first).above(min_score)
 
 
-def _best_look(model: TrainedModel, photo: Array, min_score: float) -> Prediction:
+def _best_look(
+    model: TrainedModel, photo: Array, min_score: float, first: Prediction
+) -> Prediction:
     size, side = Size(*photo.shape[:2]), model.description.resizing.side
     whole = model.description.resizing.scale(size)
     # A large photo is never enlarged, so time grows no faster than its pixels.
     closest = 2.0 if whole > 0.5 else 1.0
-
-    def look(scale: float) -> tuple[Prediction, _Windows]:
-        found = predict_in_tiles(model, photo, scale, _tile_side(size, side, scale), min_score)
-        return found, _windows(model, [found])
-
-    first, seen = look(whole)
+    seen = _windows(model, [first])
     are_large = seen.typical_side >= (SMALL if whole > 0.6 else CLEAR) * side / whole
     are_many = seen.area > LEAST_SHARE * size.height * size.width
     if are_large and are_many and seen.are_sure and whole > FAR:
@@ -57,7 +58,8 @@ def _best_look(model: TrainedModel, photo: Array, min_score: float) -> Predictio
     scale = _probed_scale(model, photo, start, closest) if closest > WORTHWHILE * whole else 0
     if scale < WORTHWHILE * whole:
         return first
-    second, closer = look(scale)
+    second = predict_in_tiles(model, photo, scale, _tile_side(size, side, scale), min_score)
+    closer = _windows(model, [second])
     # Seen from too close, panes and bricks pass for windows, but they cover less.
     return second.with_walls_of(first) if closer.evidence > 0.8 * seen.evidence else first
 

@@ -9,7 +9,11 @@ from facade.data.readers.record import Record
 from facade.evaluation.resampling import PhotoScores
 from facade.evaluation.scores import compare, summarise
 from facade.evaluation.tables import print_scores
+from facade.evaluation.walls import Reported
+from facade.inference.detector import Detector
+from facade.measure.walls import measure_prediction
 from facade.models.trained import TrainedModel
+from facade.structures import Prediction, Sample
 from facade.viz.overlay import truth_beside_prediction
 
 PICTURES = 8
@@ -23,7 +27,9 @@ def score(
     for index, record in enumerate(track(records, f"Scoring {part}", transient=True)):
         sample = record.load()
         prediction = model.predict(sample.image)
-        comparisons.append(compare(sample, prediction, classes))
+        comparisons.append(
+            compare(sample, prediction, classes, _reported(model, sample, prediction))
+        )
         if folder and index % -(-len(records) // PICTURES) == 0:
             pictures = folder / "pictures"
             pictures.mkdir(parents=True, exist_ok=True)
@@ -34,6 +40,17 @@ def score(
     scores = summarise(comparisons, classes)
     print_scores(scores, part, classes, sorted({photo.dataset for photo in comparisons}))
     return {f"{part}/{key}": value for key, value in scores.items()}
+
+
+def _reported(model: TrainedModel, sample: Sample, first_look: Prediction) -> Reported | None:
+    """Wall 1 as `facade predict` would give it."""
+    if not (sample.walls and first_look.walls):
+        return None
+    walls = measure_prediction(Detector(model)(sample.image, first_look), sample.image)
+    if not walls:
+        return None
+    share = (walls[0].window_wall_ratio or 0) * (1 - (walls[0].hidden or 0))
+    return Reported(share, bool(walls[0].check))
 
 
 def limited(records: list[Record], limit: float | None) -> list[Record]:
