@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from PIL import Image
-from rich.progress import track
 
 from facade.data.readers.record import Record
 from facade.evaluation.resampling import PhotoScores
@@ -13,6 +12,7 @@ from facade.evaluation.walls import Reported
 from facade.inference.detector import Detector
 from facade.measure.walls import measure_prediction
 from facade.models.trained import TrainedModel
+from facade.progress import track
 from facade.structures import Prediction, Sample
 from facade.viz.overlay import truth_beside_prediction
 
@@ -24,7 +24,7 @@ def score(
 ) -> dict[str, float]:
     """Print and return the scores, and put a few pictures and each photo's share in `folder`."""
     comparisons = []
-    for index, record in enumerate(track(records, f"Scoring {part}", transient=True)):
+    for index, record in enumerate(track(records, f"Scoring {part}")):
         sample = record.load()
         prediction = model.predict(sample.image)
         comparisons.append(
