@@ -11,9 +11,10 @@ import facade
 from facade.evaluation.scores import compare, summarise
 from facade.images import resize
 from facade.measure.scene import predicted_scene
-from facade.measure.walls import measure
+from facade.measure.walls import measure, measure_prediction
 from facade.results.pictures import overlay
 from facade.structures import ClassMap, Instances, Mask, Prediction, Sample, Size, Wall, box_corners
+from facade.survey.predictor import Predictor
 
 
 def tower(rows: int, columns: int) -> Sample:
@@ -42,11 +43,18 @@ def growth(what: str, run: Callable[[Any], object], small: object, large: object
     print(f"{what}: {short:.2f} s, then {long:.2f} s, {long / short:.1f} times as long")
 
 
+def measuring_seconds(predictor: Predictor) -> float:
+    photos = cmp_photos(Size(800, 1067), every=20)
+    found = [(predictor.find(photo), photo) for photo in photos]
+    return seconds(lambda pair: measure_prediction(*pair), found)
+
+
 def main() -> None:
     predictor, photos = facade.load(), cmp_photos(Size(600, 800), every=3)
     sizes = Size(949, 1265), Size(3000, 4000)
     growth("one facade, 1.2 and 12 megapixels", predictor, *(resize(photos[0], s) for s in sizes))
     growth("mosaics of 6 and 60 facades", predictor, mosaic(photos, 2, 3), mosaic(photos, 6, 10))
+    print(f"measuring an 800 x 1067 photo: {1000 * measuring_seconds(predictor):.1f} ms")
     towers = tower(10, 10), tower(40, 25)
     growth("measuring and drawing 100 and 1,000 windows", measure_and_draw, *towers)
     growth("scoring 100 and 1,000 windows", score, *towers)

@@ -10,6 +10,7 @@ from facade.structures import Array, Mask, Size
 BORDERS = ("top", "bottom", "left", "right")
 BORDER_REACH = 0.003  # of the photo's long side: a corner this near its border lies on it
 MIN_PEAK = np.radians(20)  # by which an outline turns at the top of a gable
+MIN_SHOULDER = np.radians(10)  # and at its foot
 SUBPIXEL_BITS = 4
 
 
@@ -51,11 +52,15 @@ def cut_borders(corners: Array, size: Size) -> list[str]:
 def without_gables(corners: Array) -> Array:
     """The outline up to its eaves. The corners run as `in_view` leaves them."""
     leaving = sides(corners)
-    arriving = np.roll(leaving, 1, axis=0)
-    after, before = ((side[:, 2:] - side[:, :2]) @ (1, 1j) for side in (leaving, arriving))
-    is_on_top = (before.real > 0) & (after.real > 0)
-    is_sloping = ~are_upright(leaving) & ~are_upright(arriving)
-    is_peak = is_on_top & is_sloping & (np.angle(after / before) > MIN_PEAK)
+    after = (leaving[:, 2:] - leaving[:, :2]) @ (1, 1j)
+    before = np.roll(after, 1)
+    turns = np.angle(after / before)
+    is_upright = are_upright(leaving)
+    # A steep gable passes for upright, but bends away from the side that carries it.
+    is_shoulder = is_upright & np.roll(is_upright, 1) & (turns > MIN_SHOULDER)
+    rises = (before.real > 0) & np.roll(~is_upright | is_shoulder, 1)
+    falls = (after.real > 0) & (~is_upright | np.roll(is_shoulder, -1))
+    is_peak = rises & falls & (turns > MIN_PEAK)
     return corners[~is_peak] if (~is_peak).sum() >= 3 else corners
 
 

@@ -60,9 +60,12 @@ class Plane:
 def find_plane(wall: shapely.Polygon, is_drawn: bool, edges: Array, camera: Camera) -> Plane:
     """From the wall's own sides, and those of the photo's straight edges that lie on it."""
     side, corners = max(camera.size), corners_of(wall)
-    own = sides(without_gables(corners))
+    below_eaves = without_gables(corners)  # since the edges of a gable slope
+    own = sides(below_eaves)
     own = own[~along_borders(own, camera.size).any(axis=1)]
-    on_wall = shapely.contains_xy(wall.buffer(MARGIN * side), middles(edges))
+    on_wall = shapely.contains_xy(
+        shapely.Polygon(below_eaves).buffer(MARGIN * side), middles(edges)
+    )
     seen = longest(edges[on_wall], MAX_EDGES)
     tolerances = np.concatenate(
         [

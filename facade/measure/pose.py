@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import least_squares
 
 from facade.measure.edges import are_upright, lengths, middles
@@ -21,9 +20,11 @@ USUAL_FOCAL_LENGTH = 0.9
 ANY_LENS = np.array([*np.radians([35, 20, 6]), 0.35, 0.015, 0.015])
 TAGGED_LENS = np.array([*np.radians([35, 20, 6]), 0.02, 0.005, 0.005])
 MAX_TAG_COST = 6  # by which a tagged lens may explain the edges worse than any lens does
-ROLLS, PITCHES, YAWS = (
-    np.radians(np.arange(*degrees)) for degrees in ((-15, 16, 3), (-30, 51, 5), (-80, 81, 5))
-)
+# Steps from the square-on pose, along each angle.
+YAWS = np.outer(np.radians(np.arange(-78, 79, 6)), np.eye(6)[0])
+PITCHES = np.outer(np.radians(np.arange(-30, 51, 5)), np.eye(6)[1])
+ROLLS = np.outer(np.radians(np.arange(-15, 16, 3)), np.eye(6)[2])
+SWEPT_EDGES = 50
 ROUGH = np.radians(2)  # the least tolerance of an edge, until the pose is nearly found
 STEP = 1e-6
 
@@ -110,19 +111,22 @@ class _Problem:
 
     def solve(self) -> Fit:
         rough = replace(self, tolerances=np.maximum(self.tolerances, ROUGH))
-        return self.refine(rough.refine(rough.sweep()).pose)
+        start = rough.part(np.argsort(self.tolerances, kind="stable")[:SWEPT_EDGES]).sweep()
+        return self.refine(rough.refine(start).pose)
+
+    def part(self, chosen: Array) -> _Problem:
+        return replace(self, edges=self.edges[chosen], tolerances=self.tolerances[chosen])
 
     def sweep(self) -> Array:
-        """A first pose. Upright edges show the pitch and the roll, and then all show the yaw."""
-        upright = are_upright(self.edges)
-        uprights = replace(self, edges=self.edges[upright], tolerances=self.tolerances[upright])
-        _, pitch, roll = uprights.best_of([0], PITCHES, ROLLS)[:3]
-        return self.best_of(YAWS, pitch + np.radians([-5, 0, 5]), [roll])
+        """A first pose. Upright edges give each pitch its roll, and then each yaw is tried."""
+        tilts = self.expected + PITCHES[:, None] + ROLLS
+        costs = self.part(are_upright(self.edges)).costs(tilts.reshape(-1, 6))
+        best_rolls = ROLLS[costs.reshape(len(PITCHES), -1).argmin(axis=1)]
+        poses = (self.expected + PITCHES + best_rolls + YAWS[:, None]).reshape(-1, 6)
+        return poses[self.costs(poses).argmin()]
 
-    def best_of(self, yaws: ArrayLike, pitches: ArrayLike, rolls: ArrayLike) -> Array:
-        angles = np.reshape(np.meshgrid(yaws, pitches, rolls), (3, -1)).T
-        poses = self.expected + np.pad(angles, ((0, 0), (0, 3)))
-        return poses[(self.residuals(poses) ** 2).sum(axis=1).argmin()]
+    def costs(self, poses: Array) -> Array:
+        return (self.residuals(poses) ** 2).sum(axis=1)
 
     def refine(self, start: Array) -> Fit:
         def residuals(pose: Array) -> Array:

@@ -1,6 +1,7 @@
 """Some programs turn a photo's pixels upright, and leave the EXIF tag that asks for the turn.
 
-An upright building shows more and surer objects, windows that are taller than wide, and sky above.
+An upright building shows more and surer objects, doors and balconies above all, openings that are
+taller than wide, and sky at the top.
 """
 
 import math
@@ -10,8 +11,9 @@ import numpy as np
 
 from facade.structures import Array, Prediction
 
-TALL_WEIGHT, SKY_WEIGHT = 0.3, 2.0  # beside the logarithm of the objects' evidence
-CLEAR_LEAD = 0.4  # that the stored pixels need, to overrule the tag
+# Beside the logarithm of all objects' scores. They were fitted on training photos of `walls`.
+TALL_WEIGHT, NOT_WINDOW_WEIGHT, SKY_COLOUR = 0.3, 0.6, (-1.5, 0, 2.5)
+CLEAR_LEAD = 0.5  # that the stored pixels need, to overrule the tag
 
 
 def turned(photo: Array, quarter_turns: int) -> Array:
@@ -29,17 +31,17 @@ def look_upright(
     if sky_lead <= 0 and _tall_share(tagged) > 0.5:  # as in most photos, so one look is enough
         return tagged, 0
     stored = find(turned(photo, undoing_turns))
-    lead = _uprightness(stored) - _uprightness(tagged) + SKY_WEIGHT * sky_lead
+    lead = _uprightness(stored) - _uprightness(tagged) + sky_lead
     is_stale = lead > CLEAR_LEAD and bool(stored.instances)
     return (stored, undoing_turns) if is_stale else (tagged, 0)
 
 
 def _sky_above(photo: Array) -> float:
-    """How much more blue light the top quarter holds than the bottom one, from -1 to 1."""
+    """How much bluer the top quarter is than the bottom one."""
     step = max(min(photo.shape[:2]) // 64, 1)
-    blue = photo[::step, ::step, 2]
-    quarter = max(len(blue) // 4, 1)
-    return float(blue[:quarter].mean() - blue[-quarter:].mean()) / 255
+    sky = photo[::step, ::step] @ SKY_COLOUR / 255
+    quarter = max(len(sky) // 4, 1)
+    return float(sky[:quarter].mean() - sky[-quarter:].mean())
 
 
 def _tall_share(prediction: Prediction) -> float:
@@ -51,5 +53,9 @@ def _tall_share(prediction: Prediction) -> float:
 
 def _uprightness(prediction: Prediction) -> float:
     assert prediction.instances is not None
-    evidence = float(np.sum(prediction.instances.scores**2))
-    return math.log1p(evidence) + TALL_WEIGHT * _tall_share(prediction)
+    scores, labels = prediction.instances.scores, prediction.instances.labels
+    return (
+        math.log1p(np.sum(scores**2))
+        + NOT_WINDOW_WEIGHT * math.log1p(np.sum(scores[labels != "window"]))
+        + TALL_WEIGHT * _tall_share(prediction)
+    )

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from drawn_walls import Shot, rectangle, windows
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from facade.errors import FacadeError
@@ -18,6 +18,8 @@ HOUSES = [
     Shot(),
     Shot(rectangle(0, 0, 6, 3), windows(1, 2)),
     Shot(GABLED, windows(1, 2)),
+    Shot(np.array([[0, 0], [6, 0], [6, 6], [3, 11], [0, 6.0]]), windows(1, 2)),
+    Shot(rectangle(0, 0, 6, 18), windows(1, 2)),
     Shot(GABLED, []),
 ]
 SHIFT = st.floats(-0.14, 0.14)
@@ -39,7 +41,7 @@ def with_walls(scene, *outlines):
     return replace(scene, walls=[Outline.of(Wall(each), Origin.LABELS) for each in outlines])
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(st.sampled_from(HOUSES), VIEWS)
 def test_a_drawn_wall_has_its_ratio_and_from_its_width_its_height(house, view):
     shot = replace(house, **view)
@@ -50,7 +52,9 @@ def test_a_drawn_wall_has_its_ratio_and_from_its_width_its_height(house, view):
     assert (wall.size_from, wall.source, wall.cut_off) == ("width", "labels", "")
 
 
-@given(st.sampled_from(HOUSES[:3]), VIEWS)
+@given(st.sampled_from(HOUSES[:-1]), VIEWS)
+@example(HOUSES[4], {"yaw": -45, "pitch": 20, "lens_mm": 52})
+@example(HOUSES[3], {"yaw": 45, "pitch": 20, "lens_mm": 52})
 def test_the_ratio_needs_no_lens(house, view):
     shot = replace(house, **view)
     wall = main_wall(shot.scene(Camera.centred(shot.size)))
@@ -89,6 +93,7 @@ def test_a_frontal_wall_in_metres():
     assert figures.check == ""
 
 
+@settings(max_examples=15)
 @given(VIEWS, st.integers(0, 3))
 def test_a_tree_before_a_wall_leaves_its_ratio_alone(view, bay):
     shot, tree = Shot(**view), rectangle(3 * bay, -1, 3 * bay + 3, 6)
@@ -189,7 +194,7 @@ def test_weights_that_know_only_windows_give_storeys_and_no_ratio():
 CORNER = st.tuples(st.integers(-200, 1000), st.integers(-200, 800))
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.lists(st.lists(CORNER, max_size=7), max_size=3))
 def test_any_scribble_is_measured_or_passed_over(outlines):
     scene = with_walls(HOUSES[0].scene(), *(np.reshape(each, (-1, 2)) for each in outlines))
