@@ -1,6 +1,6 @@
 """What a user says of a wall, and the metres that follow from it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from facade.errors import FacadeError
@@ -29,6 +29,7 @@ class Given:
     building: str = ""
     azimuth: float | None = None  # where the wall faces, in degrees clockwise from north
     other: dict[str, str] = field(default_factory=dict)  # a sheet's own columns
+    walls: dict[int, Given] = field(default_factory=dict)  # what is said of one, by its number
 
     def __post_init__(self) -> None:
         check_metres("the width", self.width_m)
@@ -41,7 +42,9 @@ class Given:
 
     def for_wall(self, number: int) -> Given:
         """What is said of a photo is said of wall 1, but for the height of a storey."""
-        return self if number == 1 else Given(storey_height_m=self.storey_height_m)
+        of_photo = self if number == 1 else Given(storey_height_m=self.storey_height_m)
+        own = vars(self.walls.get(number, Given())).items()
+        return replace(of_photo, **{key: said for key, said in own if said not in (None, "", {})})
 
     def scale(self, width: float, height: float, storey_height: float | None) -> Scale | None:
         """From the same lengths in the frontal view."""

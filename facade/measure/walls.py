@@ -53,6 +53,11 @@ def measure_prediction(prediction: Prediction, photo: Array) -> list[WallFigures
     return [wall.figures for wall in measure(predicted_scene(prediction, photo)).walls]
 
 
+def measured_outlines(scene: Scene, given: Given) -> list[Outline]:
+    """The outline behind each wall that `measure` gives."""
+    return list(dict(_outlines_in_view(scene, scene.objects.named(*OPENINGS), given)).values())
+
+
 def _outlines_in_view(
     scene: Scene, openings: Instances, given: Given
 ) -> Iterator[tuple[shapely.Polygon, Outline]]:

@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import cv2
@@ -17,6 +17,7 @@ from facade.structures import Array, ClassMap, Instances, Mask, Size
 
 TURN_IGNORED = "its EXIF tag would turn the building on its side, so the tag was ignored"
 PHOTO_MISSING = "the photo is no longer where it was"
+CACHED_MASKS = 1024  # so that a photo which is being corrected is unpacked once
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,14 @@ class FoundObject:
     area: int
     score: float
     segmentation: dict[str, Any]
+
+    def mask(self) -> Mask:
+        return _unpacked(Size(*self.segmentation["size"]), self.segmentation["counts"])
+
+
+@lru_cache(CACHED_MASKS)
+def _unpacked(size: Size, counts: str) -> Mask:
+    return Mask.from_rle({"size": size, "counts": counts})
 
 
 @dataclass(frozen=True)
@@ -88,7 +97,7 @@ class Findings:
             boxes.astype(np.float32),
             np.array([found.label for found in self.objects], str),
             np.array([found.score for found in self.objects], np.float32),
-            [Mask.from_rle(found.segmentation) for found in self.objects],
+            [found.mask() for found in self.objects],
         )
         hidden = None if self.hidden is None else coco_mask.decode(self.hidden).astype(bool, "C")
         edges = np.reshape(self.edges, (-1, 4))
@@ -106,7 +115,9 @@ class Record:
     given: Given
     measurement: Measurement
     sheet: str | None = None  # the path of the one that `given` came from
-    remark: str = ""  # the note of a result of version 1
+    remark: str = ""  # on a result of version 1, or on a correction
+    original: Record | None = None  # what it was before a person corrected it
+    revision: str = ""  # of that correction
 
     @property
     def notes(self) -> list[str]:
