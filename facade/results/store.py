@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 from facade.errors import FacadeError
 from facade.files import replacing
 from facade.results import version1
+from facade.results.corrections import Corrections
 from facade.results.hidden_files import RECORDS, SETTINGS, file_name, read_json, write_json
 from facade.results.ledger import Ledger
 from facade.results.record import Record
@@ -36,6 +37,7 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self.ledger = Ledger(self.path)
+        self.corrections = Corrections(self.path)
 
     def __len__(self) -> int:
         return len(self._record_paths())
@@ -93,6 +95,7 @@ class Store:
         """Move those of the files that are ours to `earlier-N`, with a copy of their record."""
         if record:
             self._earlier.save(record)
+            self.corrections.copy([record.photo.name], self._earlier.corrections)
         for name in filter(self.ledger.__contains__, names):
             if (self.path / name).is_file():
                 self._earlier.ledger.enter(name, self.path / name)
@@ -101,9 +104,17 @@ class Store:
                     (self.path / name).parent.rmdir()
             self.ledger.forget(name)
 
+    def discard(self, names: Iterable[str]) -> None:
+        """Remove those of the files that are ours. One that the user has edited is set aside."""
+        for name in filter(self.ledger.__contains__, names):
+            if not self.ledger.is_edited(name):
+                (self.path / name).unlink(missing_ok=True)
+            self.set_aside([name])
+
     def set_aside_whole(self) -> None:
         self.set_aside(self.ledger.names())
         if records := self._record_paths():
+            self.corrections.copy(self.names(), self._earlier.corrections)
             beside = [self.path / RECORDS / name for name in (version1.TABLES, SETTINGS)]
             for path in filter(Path.exists, records + beside):
                 _move(path, self._earlier.path / RECORDS / path.name)

@@ -55,7 +55,23 @@ def take_over(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> Se
             log.warning("%s holds results of %s, which are set aside whole", store.path, cause)
         store.set_aside_whole()
     store.save_settings(settings)
+    _follow_renamed(store, photos)
     return settings
+
+
+def _follow_renamed(store: Store, photos: Sequence[PhotoFile]) -> None:
+    """A correction belongs to a photo's content, which a command may call by a new name."""
+    names, corrections = {photo.name for photo in photos}, store.corrections
+    orphans = {
+        correction.sha256: correction
+        for correction in corrections
+        if correction.sha256 and correction.name not in names and not store.record(correction.name)
+    }
+    for photo in photos if orphans else ():
+        if photo.sha256 in orphans and not corrections.revision(photo.name):
+            orphan = orphans.pop(photo.sha256)
+            corrections.save(replace(orphan, name=photo.name))
+            corrections.remove(orphan.name)
 
 
 def _agree(stored: Settings | None, wanted: Settings) -> bool:

@@ -6,27 +6,28 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
 from facade.errors import FacadeError, report
 from facade.measure.walls import measure
 from facade.progress import track
+from facade.results.corrected import uncorrected, up_to_date
 from facade.results.lock import locked
 from facade.results.outputs import (
     Pixels,
     file_names,
     set_aside_files,
     write_missing_files,
-    write_tables,
 )
 from facade.results.pictures import plural
 from facade.results.record import TURN_IGNORED, Findings, Photo, Record
 from facade.results.store import Settings, Store
 from facade.survey import earlier
 from facade.survey.photos import PhotoFile
+from facade.survey.publishing import publish
 from facade.survey.request import Facts, Request
+from facade.survey.upright import turned
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ class _Run:
             for photo in track(photos, "Photos", len(photos)):
                 before = self.store.record(photo.name)
                 try:
-                    found = before.findings if before else None
+                    found = uncorrected(before).findings if before else None
                     findings, pixels = self.surveyor.look(photo, found, self.outputs)
                 except FacadeError as error:
                     report(error)
@@ -102,15 +103,17 @@ class _Run:
             writing.result()
 
     def write_tables(self) -> None:
-        write_tables(self.store, partial(self.store.records, self.store.names()), self.outputs)
+        publish(self.store, self.outputs)
 
     def _finish(
         self, photo: PhotoFile, findings: Findings, pixels: Pixels, before: Record | None
     ) -> None:
-        record = self._record(photo, findings, before)
+        original = self._record(photo, findings, before and uncorrected(before))
+        record = up_to_date(original, self.store.corrections)
         self._store(record, before)
+        turns = record.findings.quarter_turns - findings.quarter_turns
         try:
-            write_missing_files(self.store, record, pixels, self.outputs)
+            write_missing_files(self.store, record, lambda: turned(pixels(), turns), self.outputs)
         except FacadeError as error:
             report(error)
         else:
