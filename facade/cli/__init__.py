@@ -5,6 +5,7 @@ import logging
 import typer
 
 from facade.cli import data, evaluate, export, measure, predict, report, train
+from facade.cli.interrupt import quick_interrupt
 from facade.errors import exit_on_error
 
 app = typer.Typer(
@@ -14,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(predict.predict)
+app.command()(quick_interrupt()(predict.predict))
 app.command()(measure.measure)
 app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},

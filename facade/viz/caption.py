@@ -54,7 +54,7 @@ def caption_picture(
     y = (MARGIN + LEADING) / 2 * em
     for line, text, colour in rows:
         if line:
-            badge(pen, (1.6 * em, y), line.number, bool(line.doubt), 0.66 * em)
+            badge(pen, (1.6 * em, y), line.number, bool(line.doubt), 0.6 * em)
         pen.text(((INDENT if lines else MARGIN) * em, y), text, colour, _font(em), "lm")
         y += LEADING * em
     _key(pen, key | ({"hidden, not counted": WHITE} if is_hatched else {}), y, em)
