@@ -12,7 +12,7 @@ from pycocotools.coco import COCO
 from facade import load
 from facade.data.synthetic import draw_facade
 from facade.errors import FacadeError
-from facade.models.weights import SHIPPED, load_weights, save_weights
+from facade.models.weights import load_weights, save_weights, weights_path
 from facade.structures import Prediction
 
 HOUSE = draw_facade(413)
@@ -26,7 +26,7 @@ def photos(*names):
 def test_the_shipped_model_is_small_and_finds_a_drawn_facades_windows():
     result = load()(HOUSE.image)
     found, truth = (x.instances.named("window").union(HOUSE.size) for x in (result, HOUSE))
-    assert SHIPPED.stat().st_size < 20e6
+    assert weights_path("shipped").stat().st_size < 20e6
     assert (found & truth).sum() / (found | truth).sum() > 0.6
     assert len(result.boxes) == len(result.masks) == len(result.outlines) == len(result.scores)
     assert 0.1 < result.window_wall_ratio < 0.5
