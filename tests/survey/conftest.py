@@ -30,7 +30,7 @@ def looks(monkeypatch):
             return Prediction(found, walls=[Wall(outline + 0.5, 0.95)])
 
     model = SimpleNamespace(
-        object_classes=CLASSES, network=SimpleNamespace(classes=CLASSES, regions=())
+        object_classes=CLASSES, description=SimpleNamespace(classes=CLASSES, regions=())
     )
     monkeypatch.setattr("facade.survey.predictor.weights_path", Path)
     monkeypatch.setattr("facade.survey.predictor.load_model", lambda *_: model)
