@@ -39,7 +39,7 @@ class Predictions:
             "min_score": predictor.min_score,
             "tile": predictor.tile,
         }
-        self.outputs: set[str] = set() if predictor.model.description.classes else {Format.CLASSMAP}
+        self.outputs: set[str] = set() if predictor.model.finds_objects else {Format.CLASSMAP}
 
     def look(
         self, photo: PhotoFile, before: Findings | None, wanted: Collection[str]
@@ -47,7 +47,7 @@ class Predictions:
         match = self.labelled.get(photo.name)
         sample = self.walls.sample(match) if self.walls and match else None
         drawn = sample if sample and sample.walls else None
-        needs_map = Format.CLASSMAP in wanted and bool(self.predictor.model.description.regions)
+        needs_map = Format.CLASSMAP in wanted and bool(self.predictor.model.regions)
         if before and _serves(before, drawn is not None, needs_map):
             findings = before
             pixels: Pixels = cache(lambda: turned(read_photo(photo.path), before.quarter_turns))

@@ -29,9 +29,7 @@ def looks(monkeypatch):
             outline = cv2.approxPolyDP(cv2.convexHull(brick), 3, closed=True).reshape(-1, 2)
             return Prediction(found, walls=[Wall(outline + 0.5, 0.95)])
 
-    model = SimpleNamespace(
-        object_classes=CLASSES, description=SimpleNamespace(classes=CLASSES, regions=())
-    )
+    model = SimpleNamespace(object_classes=CLASSES, finds_objects=True, regions=())
     monkeypatch.setattr("facade.survey.predictor.weights_path", Path)
     monkeypatch.setattr("facade.survey.predictor.load_model", lambda *_: model)
     monkeypatch.setattr("facade.survey.predictor.Detector", Finder)
