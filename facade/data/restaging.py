@@ -1,9 +1,10 @@
 """A few fixed variations of each photo, for networks that see it whole.
 
 They are few so that a frozen encoder's features can be kept. The first is the photo itself, the
-second its mirror image, and the others are framed anew, relit and partly hidden.
+second its mirror image, and the others are framed anew, relit and partly hidden, or are terraces.
 """
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -12,7 +13,7 @@ import shapely
 
 from facade.classes import OTHER, connected_masks
 from facade.images import resize, scaled
-from facade.structures import Array, Instances, Mask, Sample, Size, Wall, box_corners
+from facade.structures import Array, Instances, Mask, Sample, Size, Wall, box_corners, translation
 
 MIN_WALL = 0.012  # of the new frame; walls are labelled from 2% of a photo
 FRAME = 0.6, 1.0  # the new frame's side, as a share of the photo's
@@ -32,7 +33,11 @@ def reframed(sample: Sample, rng: np.random.Generator) -> Sample:
     size = Size(*np.ceil(extent[::-1]).astype(int).tolist())
     unit = box_corners(np.array([0.0, 0, 1, 1]))
     corners = origin + extent * np.abs(unit - rng.uniform(0, KEYSTONE, (4, 2)))
-    view = sample.warped(cv2.findHomography(corners, unit * size[::-1])[0], size)
+    return _framed(sample, cv2.findHomography(corners, unit * size[::-1])[0], size)
+
+
+def _framed(sample: Sample, homography: Array, size: Size) -> Sample:
+    view = sample.warped(homography, size)
     return replace(view, walls=view.walls and _walls_in_frame(list(view.walls), size))
 
 
@@ -54,6 +59,42 @@ def _in_frame(wall: Wall, size: Size) -> Wall | None:
     share = seen.area / full_height.area
     storeys = max(wall.storeys * share, 1) if wall.storeys and share > 0.7 else None
     return Wall(shapely.get_coordinates(seen.exterior)[:-1], storeys=storeys)
+
+
+def with_twin(sample: Sample, rng: np.random.Generator) -> Sample:
+    """The main wall beside its own mirror image in another colour, as in a terrace."""
+    if not sample.walls:
+        return sample
+    wall = sample.walls[0].mask(sample.size)
+    heights = wall.bitmap.sum(0)
+    seam = wall.x + np.flatnonzero(heights >= 0.7 * np.median(heights))[-1] + 1
+    first, second = np.minimum(len(heights) * rng.uniform(0.5, 1.3, 2), seam)
+    stretch = rng.uniform(0.7, 1.3)
+    paint = np.exp(rng.normal(0, 0.15, 3) + rng.normal(0, 0.2))
+    repainted = sample.image.copy()
+    wall.paint(repainted, (repainted[wall.slices][wall.bitmap] * paint).clip(0, 255))
+    left = _strip(sample, translation(math.ceil(first) - seam, 0), first)
+    mirror = np.diag([-stretch, 1, 1]) @ translation(-seam, 0)
+    return _side_by_side(left, _strip(replace(sample, image=repainted), mirror, second * stretch))
+
+
+def _strip(sample: Sample, homography: Array, width: float) -> Sample:
+    return _framed(sample, homography, Size(sample.size.height, math.ceil(width)))
+
+
+def _side_by_side(left: Sample, right: Sample) -> Sample:
+    shift = left.size.width
+    moved = [wall.warped(translation(shift, 0)) for wall in right.walls or ()]
+    image = np.hstack([left.image, right.image])
+    size = Size(*image.shape[:2])
+    return replace(
+        left,
+        image=image,
+        instances=Instances.concatenate([left.instances, right.instances.shifted(shift, 0)]),
+        class_map=replace(left.class_map, ids=np.hstack([left.class_map.ids, right.class_map.ids])),
+        walls=sorted([*(left.walls or ()), *moved], key=lambda wall: -wall.prominence(size)),
+        hidden=None,  # its trees are repainted
+    )
 
 
 def with_occluder(sample: Sample, donor: Sample, rng: np.random.Generator) -> Sample:

@@ -10,12 +10,13 @@ import numpy as np
 from torch.utils.data import Dataset
 
 from facade.data.readers.record import Record
-from facade.data.restaging import mirrored, reframed, with_occluder
+from facade.data.restaging import mirrored, reframed, with_occluder, with_twin
 from facade.data.transforms import Augmentation
 from facade.images import Resizing, resize, scaled
 from facade.structures import Array, Overview, Sample, Size, scaling
 
 CACHE_BYTES = 1_800_000_000  # decoded photos kept by one training process and its workers
+TWIN_EVERY = 7  # variations
 DONOR_TRIES = 4  # photos that are looked at for something to paste
 
 
@@ -61,6 +62,8 @@ class TrainingStream(Dataset[Sample]):
         """It does not depend on the seed, so that runs can share its features."""
         sample = self._decoded(index)
         rng = np.random.default_rng([zlib.crc32(sample.name.encode()), number])
+        if number % TWIN_EVERY == TWIN_EVERY - 1:
+            return with_twin(mirrored(sample) if rng.random() < 0.5 else sample, rng)
         if number >= 2:
             sample = reframed(sample, rng)
             if rng.random() < self.augmentation.occluders:
