@@ -16,6 +16,7 @@ from facade.deploy.exported import SUFFIXES, import_extra
 from facade.errors import FacadeError
 from facade.files import write_bytes
 from facade.models.description import DESCRIPTION_KEY
+from facade.models.packing import in_8_bits
 from facade.models.trained import TrainedNetwork
 from facade.models.weights import load_weights, save_weights
 from facade.structures import Size
@@ -40,9 +41,7 @@ def export(weights: str, form: str, out: Path, int8: bool) -> Path:
     path = _free_path(out.expanduser(), form)
     model = load_weights(weights)
     if form == "safetensors":
-        if int8:
-            raise FacadeError("--int8 is for onnx and openvino; safetensors are stored in 16 bits")
-        save_weights(model, path, half=True)
+        save_weights(model, path, bits=8 if int8 else 16)
         return path
     if inspect.ismethod(model.network.decode):  # it needs layers of its own
         raise FacadeError(f"only dense and patch_convnet can be exported, and {weights} is neither")
@@ -114,9 +113,9 @@ def _store_weights_in_8_bits(graph: Any) -> None:
     for tensor in list(graph.graph.initializer):
         values, name = onnx.numpy_helper.to_array(tensor), tensor.name
         if values.ndim in (2, 4) and values.size > 4096:
-            scale = np.abs(values).max(tuple(range(1, values.ndim)), keepdims=True) / 127 + 1e-12
-            tensor.CopyFrom(as_tensor(np.rint(values / scale).astype(np.int8), f"{name}.int8"))
-            graph.graph.initializer.append(as_tensor(scale, f"{name}.scale"))
+            whole, scales = in_8_bits(torch.tensor(values))
+            tensor.CopyFrom(as_tensor(whole.numpy(), f"{name}.int8"))
+            graph.graph.initializer.append(as_tensor(scales.numpy(), f"{name}.scale"))
             widened = node("Cast", [tensor.name], [f"{name}.float"], to=onnx.TensorProto.FLOAT)
             graph.graph.node.insert(0, widened)
             graph.graph.node.insert(1, node("Mul", [f"{name}.float", f"{name}.scale"], [name]))

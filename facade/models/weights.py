@@ -15,6 +15,7 @@ from facade.errors import FacadeError
 from facade.files import write_bytes
 from facade.models.description import ARCHITECTURES, DESCRIPTION_KEY, Description
 from facade.models.network import Network
+from facade.models.packing import packed, unpacked
 from facade.models.trained import TrainedNetwork
 
 FILE_NAME = "model.safetensors"
@@ -35,12 +36,8 @@ def allow_network(target: str) -> None:
     ARCHITECTURES[target] = module, name
 
 
-def save_weights(model: TrainedNetwork, path: Path, half: bool = False) -> None:
-    """`half` stores the matrices in 16 bits."""
-    tensors = {
-        name: (value.half() if half and value.ndim > 1 else value).contiguous()
-        for name, value in model.network.state_dict().items()
-    }
+def save_weights(model: TrainedNetwork, path: Path, bits: int = 32) -> None:
+    tensors = packed(model.network.state_dict(), bits)
     write_bytes(path, save(tensors, {DESCRIPTION_KEY: model.description.to_json()}))
 
 
@@ -63,7 +60,7 @@ def load_weights(weights: str | Path) -> TrainedNetwork:
             tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
         with _at_most(SPARE_VALUES + 2 * sum(map(_cost, tensors.values()))):
             network = description.build()
-        network.load_state_dict(tensors)
+        network.load_state_dict(unpacked(tensors))
     except (SafetensorError, OSError) as error:
         raise FacadeError(f"{path}: cut short, or not a safetensors file ({error})") from error
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as e:

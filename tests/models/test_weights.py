@@ -56,3 +56,14 @@ def test_a_small_file_that_declares_a_huge_network_is_refused_unbuilt(
     with pytest.raises(FacadeError, match="not weights"):
         load_weights(tmp_path / "w")
     assert sum(filled) < 6e7 and len(filled) < 6000
+
+
+@pytest.mark.parametrize(("bits", "share", "error"), [(16, 0.52, 1e-3), (8, 0.45, 1 / 250)])
+def test_weights_in_fewer_bits_are_smaller_and_nearly_the_same(tmp_path, bits, share, error):
+    model = untrained("model=dense", "overview=light", "model.overview.blocks=[1]")
+    save_weights(model, tmp_path / "whole")
+    save_weights(model, tmp_path / "small", bits)
+    assert (tmp_path / "small").stat().st_size < share * (tmp_path / "whole").stat().st_size
+    loaded = load_weights(tmp_path / "small").network.state_dict()
+    for name, values in model.network.state_dict().items():
+        assert (loaded[name] - values).abs().max() <= error * values.abs().max()

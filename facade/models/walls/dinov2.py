@@ -10,6 +10,7 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from pooch import file_hash
 from safetensors.torch import load_file
 from timm.models.vision_transformer import checkpoint_filter_fn
+from torch import nn
 
 from facade.errors import FacadeError
 
@@ -28,7 +29,8 @@ def create_dinov2(side: int, depth: int, pretrained: bool) -> Any:
         weights = checkpoint_filter_fn(load_file(_weights_file()), network)
         network.load_state_dict({name: weights[name] for name in network.state_dict()})
     else:
-        network.init_weights()
+        for parameter in (network.cls_token, network.pos_embed):  # timm's own start is slow
+            nn.init.normal_(parameter, std=0.02)
     return network
 
 
