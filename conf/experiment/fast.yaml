@@ -1,0 +1,10 @@
+# @package _global_
+# The model called fast, in six stages: python train.py -m experiment=fast
+defaults:
+  - override /model: dense
+  - override /data: cmp_street
+
+hydra:
+  sweeper:
+    params:
+      row: first_stage,second_stage,third_stage,houses,light_walls,tuned_encoder
