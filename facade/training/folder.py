@@ -63,7 +63,7 @@ class RunFolder:
                         f"{self.path} already holds a run; continue it with resume={self.path}, "
                         "or choose another hydra.run.dir"
                     )
-                state = CONFIG, WEIGHTS, CHECKPOINT, "split.json", *PENDING.values()
+                state = [CONFIG, WEIGHTS, str(CHECKPOINT), "split.json", *PENDING.values()]
                 refuse_existing(self.path, [*state, *SCORES])
             yield
 

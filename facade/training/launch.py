@@ -66,8 +66,9 @@ def _run(cfg: DictConfig, job: Any, sweep: Path | None) -> None:
             log.info("Already finished in %s", same_job)
             return
         folder, cfg.resume = same_job, str(same_job)
+    name, group = jobs.names_in_sweep(job) if sweep else (None, None)
     with _own_gpu(job) as gpu:
-        train(cfg, folder, *(jobs.names_in_sweep(job) if sweep else (None, None)), gpu)
+        train(cfg, folder, name, group, gpu)
 
 
 def _own_gpu(job: Any) -> AbstractContextManager[int | None]:

@@ -25,9 +25,15 @@ def prepare_output() -> None:
     warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
 
 
+def _in_new_process() -> BudgetBar:
+    """Unpickling is the only moment before Lightning announces a process that it has spawned."""
+    prepare_output()
+    return BudgetBar()
+
+
 class BudgetBar(Callback):
-    def setup(self, *_: Any, **__: Any) -> None:
-        prepare_output()  # again, for processes that were spawned
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _in_new_process, ()
 
     def on_validation_end(self, trainer: Trainer, pl_module: Any) -> None:
         if trainer.is_global_zero:

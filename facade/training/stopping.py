@@ -70,6 +70,7 @@ class SaveAndStop(Callback):
 
     def __init__(self, saving: Saving) -> None:
         self.saving, self.received = saving, 0
+        self.between_steps = False
 
     def on_train_start(self, *_: Any) -> None:
         for number in stop_signals():
@@ -78,9 +79,22 @@ class SaveAndStop(Callback):
     def _receive(self, number: int, _frame: Any) -> None:
         self.received = number
 
+    def on_train_batch_start(self, *_: Any) -> None:
+        self.between_steps = False
+
+    on_validation_start = on_train_batch_start
+
     def on_train_batch_end(self, trainer: Trainer, pl_module: Any, *_: Any, **__: Any) -> None:
-        if pl_module.budget.stepped and not trainer.should_stop:
+        self.between_steps = pl_module.budget.stepped and not trainer.should_stop
+        if self.between_steps:
             self.on_train_end(trainer, pl_module)
+
+    def on_exception(self, trainer: Trainer, pl_module: Any, exception: BaseException) -> None:
+        """Slurm signals the loader's workers too. That they are gone is then no error."""
+        if self.received and isinstance(exception, RuntimeError | OSError | EOFError):
+            if self.between_steps and trainer.world_size == 1:
+                self.saving.checkpoint(trainer, pl_module)
+            raise Stopped(self.received) from None
 
     def on_train_end(self, trainer: Trainer, pl_module: Any) -> None:
         own = torch.tensor(self.received, device=pl_module.device)

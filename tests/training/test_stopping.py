@@ -10,6 +10,7 @@ import pytest
 import torch
 from helpers import TINY, TRAIN, facade, metrics
 
+from facade.data.streams import TrainingStream
 from facade.training.module import Learner
 
 # DeepWindows draws random numbers in each step.
@@ -63,6 +64,22 @@ def test_sigterm_saves_and_says_how_to_resume(step, unbroken, capsys):
     assert signalled(signal.SIGTERM, step, "hydra.run.dir=run") == 143
     assert f"continue with resume={Path.cwd() / 'run'}" in capsys.readouterr().err
     assert steps_saved("run") == step and not Path("run/metrics.json").exists()
+    assert facade("train", "resume=run") == 0
+    assert weights("run") == unbroken
+
+
+def test_a_signal_that_also_ends_the_loader_saves_too(unbroken, monkeypatch):
+    draw = TrainingStream.__getitem__
+
+    def die_before_step_5(stream, number):
+        if number == 8:
+            signal.raise_signal(signal.SIGTERM)
+            raise RuntimeError("DataLoader worker exited unexpectedly")
+        return draw(stream, number)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(TrainingStream, "__getitem__", die_before_step_5)
+        assert facade("train", *OPTIONS, "hydra.run.dir=run") == 143
     assert facade("train", "resume=run") == 0
     assert weights("run") == unbroken
 
