@@ -22,6 +22,8 @@ from facade.training.sweeper import CheckingSweeper, devices_asked
 
 log = logging.getLogger(__name__)
 
+INTERRUPTED = 130  # the exit status after Ctrl-C
+
 OmegaConf.register_resolver("devices_asked", devices_asked, replace=True)
 
 
@@ -97,5 +99,8 @@ def main(arguments: list[str] | None = None) -> None:
             sys.argv[1:] = for_hydra(sys.argv[1:] if arguments is None else arguments)
             _register_plugins()
             _job()
-    except KeyboardInterrupt:  # outside a run, so there is nothing to say
-        sys.exit(130)
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if isinstance(stop, SystemExit) and stop.code != INTERRUPTED:
+            raise
+        sys.stdout.flush()
+        os._exit(INTERRUPTED)  # all is closed, and unloading torch would take seconds more

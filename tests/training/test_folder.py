@@ -3,6 +3,7 @@
 import json
 import resource
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -103,6 +104,7 @@ def test_an_interrupted_extension_keeps_the_scores_with_their_weights(run, monke
     kept = {p: text for p, text in contents(run).items() if p.parent == run and p.name[0] != "."}
     with monkeypatch.context() as patch:
         patch.setattr(Learner, "on_train_end", interrupt)  # new weights are saved by then
+        patch.setattr("os._exit", sys.exit)
         longer = ["trainer.max_steps=4", "trainer.limit_val_batches=0"]
         assert facade("train", "resume=run", *longer) == 130
     assert capsys.readouterr().err == f"Stopped by SIGINT; continue with resume={run.resolve()}\n"
