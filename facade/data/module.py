@@ -39,7 +39,8 @@ class PhotoDataModule(LightningDataModule):
         """An endless stream, which a resumed run joins where it left."""
         assert self.trainer
         processes, workers = self.trainer.world_size, self._worker_count()
-        drawn = self.trainer.global_step * self.batch_size * processes
+        batches = self.trainer.global_step * self.trainer.accumulate_grad_batches
+        drawn = batches * self.batch_size * processes
         return DataLoader(
             replace(self.stream, cache_bytes=self.stream.cache_bytes // max(workers, 1)),
             self.batch_size,

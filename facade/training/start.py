@@ -39,9 +39,11 @@ def resumed_start(config: RunConfig, folder: Path) -> tuple[TrainedNetwork, Part
 
 def parts_to_learn(config: RunConfig, photos: list[Record]) -> list[str]:
     """Unless `learn` says, the objects and, if the labels have any, the walls."""
+    if config.learn:
+        return list(config.learn)
     examples = {record.group: record for record in photos}.values()
     has_walls = any(record.load().walls is not None for record in examples)
-    return config.learn or (["objects", "walls"] if has_walls else ["objects"])
+    return ["objects", "walls"] if has_walls else ["objects"]
 
 
 def starting_model(

@@ -24,7 +24,7 @@ def score(
 ) -> dict[str, float]:
     """Print and return the scores, and put a few pictures and each photo's share in `folder`."""
     comparisons = []
-    for index, record in enumerate(track(records, f"Scoring {part}")):
+    for index, record in enumerate(track(records, f"Scoring {part}", len(records))):
         sample = record.load()
         prediction = model.predict(sample.image)
         comparisons.append(
