@@ -40,6 +40,7 @@ class Batch(NamedTuple):
     class_maps: Tensor  # (B, H, W) uint8: indices of region classes, or VOID
     known_classes: Tensor  # (B, C) bool: whether the photo's data set labels the class
     region_labels: Tensor  # (B, R): the label that each region has in the photo's data set, or -1
+    has_outlines: Tensor  # (B,) bool: whether the objects are more than boxes
     overviews: Overviews | None
 
 
@@ -56,6 +57,8 @@ def collate(samples: Sequence[Sample], classes: Sequence[str], multiple: int = 1
         masks = sample.instances.masks
         for number in np.argsort([-mask.bitmap.size for mask in masks]):  # small ones on top
             masks[number].paint(object_ids[index, labels[index][number]], number)
+        if not sample.has_outlines:
+            sample.instances.paint(class_maps[index], [VOID] * len(masks))
     overviews = [sample.overview for sample in samples if sample.overview]
     return Batch(
         images=torch.from_numpy(images).permute(0, 3, 1, 2),
@@ -66,6 +69,7 @@ def collate(samples: Sequence[Sample], classes: Sequence[str], multiple: int = 1
         class_maps=torch.from_numpy(class_maps),
         known_classes=torch.tensor([[name in s.labelled for name in classes] for s in samples]),
         region_labels=torch.tensor([_region_labels(sample) for sample in samples]),
+        has_outlines=torch.tensor([sample.has_outlines for sample in samples]),
         overviews=_overviews(overviews, Size(height, width)) if overviews else None,
     )
 

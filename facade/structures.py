@@ -347,6 +347,7 @@ class Sample:
     labelled: frozenset[str]  # the classes that this data set labels; others are ignored
     walls: Sequence[Wall] | None = None  # the main one first; None where walls are not labelled
     hidden: Array | None = None  # (H, W) uint8: 1 on trees, cars and fences, 0 elsewhere, or VOID
+    has_outlines: bool = True  # or its objects are only boxes, which teach no mask
     overview: Overview | None = None
 
     @property

@@ -9,6 +9,7 @@ from facade.data.readers import class_maps
 from facade.data.readers.cmp import read_cmp
 from facade.data.readers.deepwindows import read_deepwindows
 from facade.data.readers.labelled import read_labelled
+from facade.data.readers.petersburg import read_petersburg
 from facade.data.readers.record import Record
 from facade.data.readers.street import read_street
 from facade.data.readers.walls import read_walls
@@ -60,6 +61,10 @@ SOURCES = {
     "street": Source(
         read_street,
         by_hand="export building-facade-segmentation-instance from Roboflow Universe as COCO",
+    ),
+    "petersburg": Source(
+        read_petersburg,
+        by_hand="copy https://github.com/Urban-Research-Lab/building-facades-advertising-dataset",
     ),
     "walls": Source(read_walls, by_hand="gather the photos that docs/data.md lists"),
     "deepwindows": Source(

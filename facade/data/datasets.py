@@ -58,28 +58,20 @@ def load_parts(config: DataConfig, split: str) -> Parts:
 def open_data(
     config: DataConfig,
     split: str,
+    classes: Sequence[str] = (),
     regions: Sequence[str] = (),
     saved: Path | None = None,
     earlier: Path | None = None,
 ) -> tuple[DataConfig, Parts]:
-    """The config with empty class lists filled in, from the labels and `regions`, and the photos.
+    """The config with empty class lists filled in from the labels, and the photos.
 
+    `regions` are added to those of the labels, and `classes` serve where only walls are labelled.
     `saved` is a run whose split is repeated. `earlier` is one whose split is added to, so that
     the photos that it trained on are never tested on.
     """
     crop = config.crop_folds and split in FOLDS
     records = _find_records(config)
-    examples = {record.group: record for record in records}.values()
-    labelled = {name for record in examples for name in record.load().class_map.names}
-    classes = config.classes or sorted(labelled - {OTHER, "facade"} or labelled - {OTHER})
-    if not classes:
-        raise FacadeError(f"{config.root}: none of its photos has an object")
-    walls = labelled & {"facade"}
-    regions = config.regions or list(dict.fromkeys([OTHER, *walls, *regions, *classes]))
-    config = replace(config, classes=classes, regions=regions)
-    if unknown := [name for name in config.classes if name not in labelled]:
-        known = ", ".join(sorted(labelled - {OTHER}))
-        raise FacadeError(f"data.classes: the data has no {unknown[0]}; it labels {known}")
+    config = _with_names(config, records, classes, regions)
     parts = without_overlap(_split(records, split, saved, earlier))
     return config, {
         part: [
@@ -88,6 +80,22 @@ def open_data(
         ]
         for part, members in parts.items()
     }
+
+
+def _with_names(
+    config: DataConfig, records: list[Record], classes: Sequence[str], regions: Sequence[str]
+) -> DataConfig:
+    examples = {record.group: record for record in records}.values()
+    labelled = {name for record in examples for name in record.load().class_map.names} - {OTHER}
+    objects, walls = sorted(labelled - {"facade"}), sorted(labelled & {"facade"})
+    classes = config.classes or objects or (walls and classes) or walls
+    if not classes:
+        raise FacadeError(f"{config.root}: none of its photos has an object")
+    if objects and (unknown := [name for name in classes if name not in labelled]):
+        known = ", ".join(sorted(labelled))
+        raise FacadeError(f"data.classes: the data has no {unknown[0]}; it labels {known}")
+    regions = config.regions or list(dict.fromkeys([OTHER, *walls, *regions, *classes]))
+    return replace(config, classes=classes, regions=regions)
 
 
 def _split(records: list[Record], split: str, saved: Path | None, earlier: Path | None) -> Parts:

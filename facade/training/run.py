@@ -94,7 +94,7 @@ def _learner_and_data(
     photos: list[Record],
     val: list[Record],
 ) -> tuple[Learner, PhotoDataModule]:
-    learning = parts_to_learn(config, photos)
+    learning = parts_to_learn(config, model, photos)
     model.network.learn_only(learning)
     learner = Learner(model, config.schedule, budget, "objects" in learning)
     learner.configure_optimizers()  # a mistake in it shows before anything is written

@@ -16,6 +16,8 @@ from facade.models.weights import load_weights, weights_path
 from facade.training.config import RunConfig
 from facade.training.saving import CHECKPOINT
 
+PROBED_PHOTOS = 40  # spread over the training photos, to see what is labelled
+
 
 def new_start(config: RunConfig) -> tuple[TrainedNetwork, Parts]:
     source = earlier = None
@@ -24,7 +26,8 @@ def new_start(config: RunConfig) -> tuple[TrainedNetwork, Parts]:
         if config.data.is_users_folder:
             earlier = weights_path(config.init_from).parent
     regions = source.description.regions if source else ()
-    data, parts = open_data(config.data, config.split, regions, earlier=earlier)
+    classes = source.description.classes if source and source.finds_walls else ()
+    data, parts = open_data(config.data, config.split, classes, regions, earlier=earlier)
     pretrained = config.pretrained and config.transfer
     return starting_model(config.model_copy(update={"data": data}), pretrained, source), parts
 
@@ -37,13 +40,15 @@ def resumed_start(config: RunConfig, folder: Path) -> tuple[TrainedNetwork, Part
     return starting_model(config.model_copy(update={"data": data, "model": model})), parts
 
 
-def parts_to_learn(config: RunConfig, photos: list[Record]) -> list[str]:
-    """Unless `learn` says, the objects and, if the labels have any, the walls."""
-    if config.learn:
-        return list(config.learn)
-    examples = {record.group: record for record in photos}.values()
-    has_walls = any(record.load().walls is not None for record in examples)
-    return ["objects", "walls"] if has_walls else ["objects"]
+def parts_to_learn(config: RunConfig, model: TrainedNetwork, photos: list[Record]) -> list[str]:
+    """Unless `learn` says, what the labels can teach."""
+    if config.learn or not model.finds_walls:
+        return list(config.learn or ["objects"])
+    is_labelled = {"objects": False, "walls": False}
+    for sample in (record.load() for record in photos[:: len(photos) // PROBED_PHOTOS + 1]):
+        is_labelled["objects"] |= not sample.labelled.isdisjoint(model.description.classes)
+        is_labelled["walls"] |= sample.walls is not None
+    return [part for part, labelled in is_labelled.items() if labelled] or ["objects"]
 
 
 def starting_model(

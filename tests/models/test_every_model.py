@@ -48,6 +48,13 @@ def test_void_teaches_nothing(name):
     assert sum(losses(name, [replace(sample, class_map=void)])[1].values()) == 0
 
 
+def test_a_box_teaches_no_mask(name):
+    sample = replace(wall([(0, 0, 131, 131)], size_for(name)), has_outlines=False)
+    _, parts = losses(name, [sample])
+    assert parts.get("mask", 0) == parts.get("region", 0) == 0
+    assert name == "patch_convnet" or parts["box"] > 0
+
+
 def test_an_unlabelled_class_is_not_taught_as_background(name):
     sample = wall(grid(2, 3), size_for(name), labelled=("other", "facade", "window"))
     network, parts = losses(name, [sample])

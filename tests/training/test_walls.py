@@ -7,6 +7,7 @@ import torch
 from helpers import facade, write_coco
 from safetensors.torch import load_file
 
+from facade.models.weights import load_weights
 from facade.training.config import composed
 from facade.training.run import train
 
@@ -29,16 +30,23 @@ def test_it_learns_drawn_walls(finder):
     assert scores["test/wall_iou"] > 0.75
 
 
-@pytest.mark.parametrize("name", ["window", "wall"])
-def test_fine_tuning_changes_the_wall_finder_only_where_walls_are_labelled(finder, name):
+@pytest.mark.parametrize(
+    ("names", "changed"),
+    [
+        (["window"], {"head"}),
+        (["wall"], {"walls"}),
+        (["wall", "window"], {"walls", "head"}),
+    ],
+)
+def test_fine_tuning_changes_only_what_is_labelled(finder, names, changed):
     folder, _ = finder
-    categories = [{"id": 0, "name": name}, {"id": 1, "name": "door"}]
-    shapes = [{"bbox": [5, 5, 30, 20]}, {"bbox": [9, 9, 9, 9], "category_id": 1}]
+    categories = [{"id": number, "name": name} for number, name in enumerate(names)]
+    shapes = [{"bbox": [5, 5, 30, 20], "category_id": number} for number in range(len(names))]
     write_coco(Path("mine"), shapes, categories=categories)
     data = ["data=custom", "data.root=mine", f"init_from={folder}", "hydra.run.dir=run"]
     assert facade("train", *SMALL, "trainer.max_steps=2", *data) == 0
     before, after = (load_file(Path(run, "model.safetensors")) for run in (folder, "run"))
-    changed = {key.split(".")[0] for key in before if not torch.equal(before[key], after[key])}
-    assert "head" in changed and "encoder" not in changed
-    assert ("walls" in changed) == (name == "wall")
+    moved = {key.split(".")[0] for key in before if not torch.equal(before[key], after[key])}
+    assert moved & {"head", "walls", "encoder"} == changed
+    assert load_weights("run").description.classes == ["window"]
     assert facade("train", "resume=run", "trainer.max_steps=3") == 0

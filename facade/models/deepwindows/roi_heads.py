@@ -112,7 +112,8 @@ class RelationRoIHeads(RoIHeads):
             deltas.unflatten(1, (-1, 4))[positive, label[positive]], targets, reduction="sum"
         )
 
-        some = positive[torch.randperm(len(positive))[: self.trained_masks].sort().values]
+        outlined = positive[batch.has_outlines[photos[positive]]]
+        some = outlined[torch.randperm(len(outlined))[: self.trained_masks].sort().values]
         by_photo = [box[some[photos[some] == photo]] for photo in range(len(boxes))]
         masks = self.segment(features, by_photo, label[some] - 1)
         wanted = mask_targets(

@@ -16,12 +16,12 @@ MIDDLE = 0.6  # the share of a box's width and height whose cells learn to score
 def object_losses(maps: dict[str, Tensor], batch: Batch, balance: float) -> dict[str, Tensor]:
     covered = batch.object_ids >= 0
     is_labelled = (batch.class_maps != VOID)[:, None] & batch.known_classes[..., None, None]
-    is_labelled |= covered
-    weight = is_labelled[..., ::2, ::2].float()
+    is_outlined = is_labelled | (covered & batch.has_outlines[:, None, None, None])
+    weight = is_outlined[..., ::2, ::2].float()
     coverage = F.avg_pool2d(covered.float(), 2)
     mask = F.binary_cross_entropy_with_logits(maps["masks"], coverage, weight, reduction="sum")
     class_maps = batch.class_maps[:, ::2, ::2]
-    return _cell_losses(maps, batch, is_labelled) | {
+    return _cell_losses(maps, batch, is_labelled | covered) | {
         "mask": 3 * mask / weight.amax(1).sum().clamp(min=1),
         "region": 0.5 * region_loss(maps["regions"], class_maps, batch.region_labels, balance),
     }

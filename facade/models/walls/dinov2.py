@@ -26,7 +26,7 @@ def create_dinov2(side: int, depth: int, pretrained: bool) -> Any:
     """Its first `depth` blocks, for square pictures of `side` pixels."""
     network: Any = timm.create_model(NAME, img_size=side, depth=depth, weight_init="skip")
     if pretrained:
-        weights = checkpoint_filter_fn(load_file(_weights_file()), network)
+        weights = checkpoint_filter_fn(load_file(weights_file()), network)
         network.load_state_dict({name: weights[name] for name in network.state_dict()})
     else:
         for parameter in (network.cls_token, network.pos_embed):  # timm's own start is slow
@@ -34,7 +34,7 @@ def create_dinov2(side: int, depth: int, pretrained: bool) -> Any:
     return network
 
 
-def _weights_file() -> Path:
+def weights_file() -> Path:
     """The hub is asked only when this machine has no copy."""
     placed = Path(hub.HF_HOME, f"{NAME}.safetensors")
     found = placed if placed.is_file() else try_to_load_from_cache(REPOSITORY, FILE)
