@@ -17,7 +17,10 @@ StoreyHeight = Annotated[
     float | None, typer.Option(help="Gives metres to each wall that has no other size.")
 ]
 Sheet = Annotated[
-    Path | None, typer.Option(help="A sheet of image, width, height, building and azimuth.")
+    Path | None, typer.Option(help="A sheet of each photo's size, building or position.")
+]
+Footprints = Annotated[
+    Path | None, typer.Option(help="A GeoJSON map, which gives each wall its building and size.")
 ]
 Formats = Annotated[
     list[Format] | None,

@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from facade.cli.arguments import Formats, Height, Out, Rectify, Sheet, StoreyHeight, Width
+from facade.cli.arguments import (
+    Footprints,
+    Formats,
+    Height,
+    Out,
+    Rectify,
+    Sheet,
+    StoreyHeight,
+    Width,
+)
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +28,7 @@ def measure(
     height_m: Height = None,
     storey_height_m: StoreyHeight = None,
     facades: Sheet = None,
+    footprints: Footprints = None,
     formats: Formats = None,
 ) -> None:
     """Measure walls and windows that people drew. No model is used."""
@@ -26,7 +36,9 @@ def measure(
     from facade.survey.request import Facts, Request
     from facade.survey.run import survey
 
-    request = Request(out, formats or (), rectify, width_m, height_m, storey_height_m, facades)
+    request = Request(
+        out, formats or (), rectify, width_m, height_m, storey_height_m, facades, footprints
+    )
     drawn = Labels(labels)
     if not drawn.has_openings:
         log.warning("%s has no windows or doors; `facade predict --walls` would find them", labels)

@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from facade.cli.arguments import Formats, Height, Out, Rectify, Sheet, StoreyHeight, Width
+from facade.cli.arguments import (
+    Footprints,
+    Formats,
+    Height,
+    Out,
+    Rectify,
+    Sheet,
+    StoreyHeight,
+    Width,
+)
 
 
 def predict(
@@ -25,6 +34,7 @@ def predict(
     height_m: Height = None,
     storey_height_m: StoreyHeight = None,
     facades: Sheet = None,
+    footprints: Footprints = None,
     formats: Formats = None,
 ) -> None:
     """Find walls and windows in photos, and measure storeys and window-to-wall ratios."""
@@ -35,7 +45,9 @@ def predict(
     from facade.survey.request import Facts, Request
     from facade.survey.run import survey
 
-    request = Request(out, formats or (), rectify, width_m, height_m, storey_height_m, facades)
+    request = Request(
+        out, formats or (), rectify, width_m, height_m, storey_height_m, facades, footprints
+    )
     photos = find_photos(inputs)
     facts = Facts(request, photos)
     drawn = Labels(walls) if walls else None

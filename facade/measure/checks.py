@@ -25,7 +25,8 @@ CUTS_THE = {"width": {"left", "right"}, "height": {"top", "bottom"}}
 
 
 def check(wall: SeenWall) -> str:
-    return "; ".join([*_outline(wall), *_view(wall), *_openings(wall), *_size(wall)])
+    reasons = [*_outline(wall), *_view(wall), *_openings(wall), *_size(wall), wall.match.doubt]
+    return "; ".join(filter(None, reasons))
 
 
 def _outline(wall: SeenWall) -> Iterator[str]:

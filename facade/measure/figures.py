@@ -2,6 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+import shapely
+
+from facade.measure.panorama import sphere
+from facade.measure.panorama.view import View
+from facade.measure.site.match import Match
+from facade.structures import Array
+
 Points = list[tuple[float, float]]
 
 
@@ -37,6 +45,15 @@ class WallShape:
     score: float
     to_frontal: list[list[float]]  # 3 x 3, to a square-on view in which the wall starts at (0, 0)
     outline_m: Points | None  # to the right and upwards, from the bottom left corner
+    view: View | None = None  # of a panorama. `to_frontal` starts there, and the outline is curved
+
+    @property
+    def pieces(self) -> list[Array]:
+        """The outline, in two if it lies across a panorama's seam."""
+        if self.view is None:
+            return [np.array(self.outline)]
+        parts = shapely.get_parts(sphere.region(self.view.panorama, np.array(self.outline)))
+        return [shapely.get_coordinates(part.exterior)[:-1] for part in parts if part.area]
 
 
 @dataclass(frozen=True)
@@ -45,6 +62,7 @@ class MeasuredWall:
     rows: int  # of windows
     columns: int
     shape: WallShape | None  # None for weights that find no walls, and for results of version 1
+    match: Match | None = None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from facade.errors import FacadeError
+from facade.measure.site.footprint import Footprint
 
 MIN_METRES, MAX_METRES = 0.1, 10_000
 
@@ -29,6 +30,10 @@ class Given:
     building: str = ""
     azimuth: float | None = None  # where the wall faces, in degrees clockwise from north
     other: dict[str, str] = field(default_factory=dict)  # a sheet's own columns
+    part: str = ""  # of its side; walls of different parts add up
+    position: tuple[float, float] | None = None  # the camera's, which wins over the photo's tags
+    heading: float | None = None
+    footprints: list[Footprint] | None = None  # those that the camera may see, if any were given
     walls: dict[int, Given] = field(default_factory=dict)  # what is said of one, by its number
 
     def __post_init__(self) -> None:

@@ -29,6 +29,7 @@ class Plane:
     to_frontal: Array  # 3 x 3, from the photo
     view_angle: float | None  # degrees from square on; None where no perspective was found
     aspect_error: float  # the likely relative error in the wall's height over its width
+    to_rays: Array | None = None  # 3 x 3, from the photo to rays along, down and into the wall
 
     def area(self, mask: Mask) -> float:
         """What a mask's pixels cover in the frontal view."""
@@ -85,7 +86,8 @@ def find_plane(wall: shapely.Polygon, is_drawn: bool, edges: Array, camera: Came
     aspects = np.array([_log_aspect(matrix, corners) for matrix in (to_frontal, *beside)])
     gradient = (aspects[1:] - aspects[0]) / pose.STEP
     aspect_error = math.sqrt(abs(gradient @ fit.covariance @ gradient))
-    return Plane(_framed(to_frontal, corners), _view_angle(fit.pose, middle), aspect_error)
+    to_rays = _to_rays(fit.pose) @ to_lens
+    return Plane(_framed(to_frontal, corners), _view_angle(to_rays, wall), aspect_error, to_rays)
 
 
 def _homographies(poses: Array, middle: Array) -> Array:
@@ -99,10 +101,15 @@ def _log_aspect(to_frontal: Array, corners: Array) -> float:
     return math.log(height / width)
 
 
-def _view_angle(found: Array, middle: Array) -> float:
-    ray = np.array([*(middle - found[pose.SHIFT]), math.exp(found[pose.FOCAL])])
-    normal = np.cross(*pose.directions(found[None])[0])
-    return math.degrees(math.acos(min(abs(ray @ normal) / np.linalg.norm(ray), 1)))
+def _to_rays(found: Array) -> Array:
+    level, down = pose.directions(found[None])[0]
+    lens = np.diag([1, 1, math.exp(found[pose.FOCAL])]) @ translation(*-found[pose.SHIFT])
+    return np.array([level, down, np.cross(level, down)]) @ lens
+
+
+def _view_angle(to_rays: Array, wall: shapely.Polygon) -> float:
+    along, down, into = to_rays @ (wall.centroid.x, wall.centroid.y, 1)
+    return math.degrees(math.atan2(math.hypot(along, down), abs(into)))
 
 
 def _framed(to_frontal: Array, corners: Array) -> Array:

@@ -10,6 +10,7 @@ from facade.classes import OPENINGS
 from facade.measure.camera import Camera
 from facade.measure.edges import drawn_edges, straight_edges
 from facade.measure.extent import mapped_facade
+from facade.measure.panorama.view import View
 from facade.structures import Array, Instances, Prediction, Sample, Size, Wall
 
 
@@ -27,6 +28,7 @@ class Outline:
     origin: Origin
     score: float = 1.0
     storeys: float | None = None
+    view: View | None = None  # of a panorama, in which a model found it
 
     @classmethod
     def of(cls, wall: Wall, origin: Origin) -> Outline:

@@ -1,7 +1,7 @@
 """One wall with its openings, and everything that follows from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,20 +11,28 @@ from facade.measure.areas import Areas, cover, wall_areas
 from facade.measure.edges import middles
 from facade.measure.given import Given, Scale
 from facade.measure.grid import Grid
-from facade.measure.outline import corners_of, cut_borders, without_gables
-from facade.measure.plane import Plane, find_plane
+from facade.measure.outline import BORDERS, corners_of, cut_borders, without_gables
+from facade.measure.panorama import sphere
+from facade.measure.panorama.view import View
+from facade.measure.plane import Plane
 from facade.measure.scene import Origin, Outline, Scene
+from facade.measure.site.match import Match
 from facade.structures import Array, Instances, project
 
 
 @dataclass(frozen=True, eq=False)
 class SeenWall:
+    """In a panorama, all but the outline are in the pixels of the wall's view."""
+
     scene: Scene
     outline: Outline
     polygon: shapely.Polygon  # the outline's part in the photo
+    plane: Plane
     openings: Instances
     nearer: Sequence[shapely.Polygon]  # the walls that stand before it
     given: Given
+    view: View | None = None
+    match: Match = field(default_factory=Match)
 
     @property
     def is_drawn(self) -> bool:
@@ -36,11 +44,10 @@ class SeenWall:
 
     @cached_property
     def cut_off(self) -> list[str]:
-        return cut_borders(self.corners, self.scene.camera.size)
-
-    @cached_property
-    def plane(self) -> Plane:
-        return find_plane(self.polygon, self.is_drawn, self.scene.edges, self.scene.camera)
+        cut = cut_borders(self.corners, self.scene.camera.size)
+        if self.view:
+            cut += sphere.cropped_at(self.view.panorama, np.array(self.outline.corners))
+        return [border for border in BORDERS if border in cut]
 
     @cached_property
     def frontal_corners(self) -> Array:
@@ -83,7 +90,15 @@ class SeenWall:
 
     @cached_property
     def scale(self) -> Scale | None:
-        return self.given.scale(*self.span, self.storey_height)
+        """What a person says wins over a footprint. A side's length wins over a storey's height."""
+        given, match = self.given, self.match
+        if given.width_m or not match.stretch or (given.has_size and not match.is_whole):
+            return given.scale(*self.span, self.storey_height)
+        start, end = match.stretch
+        across = (end - start) / self.span[0]
+        if given.height_m:
+            return Scale(across, given.height_m / self.span[1], "footprint and height")
+        return Scale(across, across, "footprint" if match.is_whole else "position")
 
     def in_metres(self, frontal_points: Array) -> Array:
         """(..., 2) to the right and upwards, from the wall's bottom left corner."""

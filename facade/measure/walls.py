@@ -1,6 +1,5 @@
 """From a scene to its measured walls."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +8,6 @@ import shapely
 
 from facade.classes import OPENINGS
 from facade.measure.checks import NO_WALL_FINDER, check
-from facade.measure.edges import middles
 from facade.measure.figures import (
     MeasuredWall,
     Measurement,
@@ -21,12 +19,13 @@ from facade.measure.figures import (
 from facade.measure.given import Given
 from facade.measure.grid import Grid
 from facade.measure.outline import corners_of, in_view
+from facade.measure.panorama import sphere
 from facade.measure.plane import find_plane
-from facade.measure.scene import Origin, Outline, Scene, predicted_scene
+from facade.measure.scene import Outline, Scene, predicted_scene
+from facade.measure.seen import outlines_in_view, seen_walls
+from facade.measure.site.placing import placed
 from facade.measure.wall import SeenWall
 from facade.structures import Array, Instances, Prediction, box_corners
-
-MIN_WALL_PIXELS = 16
 
 
 def measure(scene: Scene, given: Given | None = None) -> Measurement:
@@ -34,15 +33,12 @@ def measure(scene: Scene, given: Given | None = None) -> Measurement:
     given, found = given or Given(), scene.objects.named(*OPENINGS)
     if scene.walls is None:
         return _without_walls(scene, found, given)
-    outlines = dict(_outlines_in_view(scene, found, given))
-    polygons = list(outlines)
-    holders = _holders(polygons, found)
+    seen = dict(seen_walls(scene, found, given))
     walls, openings = [], _unplaced(found)
-    for index, (polygon, outline) in enumerate(outlines.items()):
-        number, own = index + 1, np.flatnonzero(holders == index)
-        nearer = [other for other in polygons if other.area < polygon.area]
-        wall = SeenWall(scene, outline, polygon, found[own], nearer, given.for_wall(number))
-        walls.append(MeasuredWall(_figures(wall, number), *wall.grid.shape, _shape(wall)))
+    located = zip(placed(list(seen), scene.camera, given.footprints), seen.values(), strict=True)
+    for number, (wall, own) in enumerate(located, start=1):
+        figures = _figures(wall, number)
+        walls.append(MeasuredWall(figures, *wall.grid.shape, _shape(wall), wall.match))
         for place, cell, metres in zip(own, wall.grid.cells(), _metres(wall), strict=True):
             openings[place] = _placed(openings[place], number, cell, **metres)
     return Measurement(walls, openings)
@@ -55,30 +51,7 @@ def measure_prediction(prediction: Prediction, photo: Array) -> list[WallFigures
 
 def measured_outlines(scene: Scene, given: Given) -> list[Outline]:
     """The outline behind each wall that `measure` gives."""
-    return list(dict(_outlines_in_view(scene, scene.objects.named(*OPENINGS), given)).values())
-
-
-def _outlines_in_view(
-    scene: Scene, openings: Instances, given: Given
-) -> Iterator[tuple[shapely.Polygon, Outline]]:
-    for outline in scene.walls or ():
-        polygon = in_view(np.array(outline.corners), scene.camera.size)
-        # A class map finds some facade in most photos, so an opening or the user must confirm it.
-        is_confirmed = (
-            outline.origin is not Origin.CLASS_MAP
-            or bool(given.width_m or given.height_m)
-            or shapely.contains_xy(polygon, middles(openings.boxes)).any()
-        )
-        if polygon.area >= MIN_WALL_PIXELS and is_confirmed:
-            yield polygon, outline
-
-
-def _holders(walls: list[shapely.Polygon], openings: Instances) -> Array:
-    """The wall that holds each opening's middle, or -1. Of two, the smaller stands in front."""
-    holders = np.full(len(openings), -1)
-    for index in np.argsort(-shapely.area(walls), kind="stable"):
-        holders[shapely.contains_xy(walls[index], middles(openings.boxes))] = index
-    return holders
+    return list(outlines_in_view(scene, scene.objects.named(*OPENINGS), given).values())
 
 
 def _without_walls(scene: Scene, found: Instances, given: Given) -> Measurement:
@@ -119,6 +92,8 @@ def _figures(wall: SeenWall, number: int) -> WallFigures:
         glazing_ratio=wall.ratio("window", "shop"),
         hidden=wall.areas.hidden if knows_hidden else None,
         cut_off=" ".join(wall.cut_off),
+        building=wall.match.building or wall.given.building,
+        azimuth=wall.match.azimuth if wall.given.azimuth is None else wall.given.azimuth,
         check=check(wall),
         source="labels" if wall.is_drawn else "model",
     )
@@ -138,7 +113,10 @@ def _figures(wall: SeenWall, number: int) -> WallFigures:
 def _shape(wall: SeenWall) -> WallShape:
     metres = _points(wall.in_metres(wall.frontal_corners)) if wall.scale else None
     to_frontal = wall.plane.to_frontal.tolist()
-    return WallShape(_points(wall.corners), wall.outline.score, to_frontal, metres)
+    view, outline = wall.view, wall.corners
+    if view:
+        outline = sphere.curve(view.panorama, view.to_panorama(outline))
+    return WallShape(_points(outline), wall.outline.score, to_frontal, metres, view)
 
 
 def _points(corners: Array) -> Points:

@@ -11,8 +11,13 @@ class Format(StrEnum):
     YOLO = "yolo"
     CLASSMAP = "classmap"
     CITYJSON = "cityjson"
+    GEOJSON = "geojson"
+    HBJSON = "hbjson"
+    IDF = "idf"
 
+
+MODELS = {Format.CITYJSON, Format.HBJSON, Format.IDF}  # a file for each building
 
 ALWAYS = "always"
 FRONTAL = "frontal"  # with --rectify
-BUILDINGS = "buildings"  # with --facades
+BUILDINGS = "buildings"  # with --facades, --footprints or one of the MODELS

@@ -39,7 +39,7 @@ def _annotations(record: Record) -> Iterator[dict[str, Any]]:
 
 
 def _wall_annotation(shape: WallShape, size: Size) -> dict[str, Any]:
-    (rle,) = coco_mask.frPyObjects([np.ravel(shape.outline).tolist()], *size)
+    rle = coco_mask.merge(coco_mask.frPyObjects([p.ravel().tolist() for p in shape.pieces], *size))
     return {
         "label": WALL,
         "bbox": coco_mask.toBbox(rle).tolist(),
@@ -80,7 +80,8 @@ def _mapped_classes(record: Record) -> tuple[str, ...]:
 
 def _walls(record: Record) -> list[Wall]:
     return [
-        Wall(np.round(wall.shape.outline, 2), storeys=wall.figures.storeys)
+        Wall(piece.round(2), storeys=wall.figures.storeys)
         for wall in record.measurement.walls
         if wall.shape
+        for piece in wall.shape.pieces
     ]

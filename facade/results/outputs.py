@@ -9,8 +9,10 @@ from PIL import Image
 
 from facade.classes import painted
 from facade.results import labels, pictures, sheets
-from facade.results.cityjson import main_outline, write_cityjson
-from facade.results.formats import ALWAYS, BUILDINGS, FRONTAL, Format
+from facade.results.buildings import buildings_of
+from facade.results.exports.files import model_files, write_models
+from facade.results.exports.geojson import write_geojson
+from facade.results.formats import ALWAYS, BUILDINGS, FRONTAL, MODELS, Format
 from facade.results.record import Record
 from facade.results.store import Store
 from facade.structures import Array
@@ -24,6 +26,8 @@ TABLES: dict[str, tuple[str, Callable[..., None]]] = {
     "predictions.json": (ALWAYS, labels.write_coco),
     "openings.csv": (Format.OPENINGS, sheets.write_openings),
     "buildings.csv": (BUILDINGS, sheets.write_buildings),
+    "sides.csv": (BUILDINGS, sheets.write_sides),
+    "walls.geojson": (Format.GEOJSON, write_geojson),
 }
 # Written once, since a user may adapt them.
 CLASS_LISTS: dict[str, tuple[str, Callable[..., None]]] = {
@@ -34,14 +38,13 @@ CLASS_LISTS: dict[str, tuple[str, Callable[..., None]]] = {
 OVERLAY, FRONTAL_VIEW = "overlays/{}.jpg", "frontal/{}.jpg"
 LABELME_PHOTO, LABELME_SHAPES = "labelme/{}.jpg", "labelme/{}.json"
 YOLO_PHOTO, YOLO_SHAPES = "yolo/images/{}.jpg", "yolo/labels/{}.txt"
-CLASS_MAP, CITY = "classmaps/{}.png", "cityjson/{}.city.json"
+CLASS_MAP = "classmaps/{}.png"
 PATTERNS: dict[str, list[str]] = {
     ALWAYS: [OVERLAY],
     FRONTAL: [FRONTAL_VIEW],
     Format.LABELME: [LABELME_PHOTO, LABELME_SHAPES],
     Format.YOLO: [YOLO_PHOTO, YOLO_SHAPES],
     Format.CLASSMAP: [CLASS_MAP],
-    Format.CITYJSON: [CITY],
 }
 
 
@@ -81,8 +84,6 @@ def photo_files(record: Record, pixels: Pixels, outputs: Collection[str]) -> dic
         files[YOLO_SHAPES.format(stem)] = partial(labels.write_yolo, record=record)
     if Format.CLASSMAP in outputs:
         files[CLASS_MAP.format(stem)] = partial(_write_class_map, record=record)
-    if Format.CITYJSON in outputs and main_outline(record):
-        files[CITY.format(stem)] = partial(write_cityjson, record=record)
     return files
 
 
@@ -108,11 +109,13 @@ def write_tables(store: Store, records: sheets.Records, outputs: Collection[str]
         is_kept = name in CLASS_LISTS and (store.path / name).exists()
         if output in outputs and not is_kept:
             store.write(name, partial(writer, records=records))
+    if MODELS.intersection(outputs):
+        write_models(store, buildings_of(records()), outputs)
 
 
 def set_aside_files(store: Store, record: Record) -> None:
     """All that a record has given, before another takes its place."""
-    store.set_aside([*file_names(record), *TABLES], record)
+    store.set_aside([*file_names(record), *TABLES, *model_files(buildings_of([record]))], record)
 
 
 def file_names(record: Record) -> list[str]:

@@ -26,8 +26,8 @@ def overlay(photo: Array, scene: Scene, measurement: Measurement) -> Image.Image
 
 
 def _mark(wall: MeasuredWall) -> WallMark:
-    outline = np.array(wall.shape.outline) if wall.shape else None
-    return WallMark(wall.figures.wall, outline, caption(wall.figures), wall.figures.check)
+    pieces = wall.shape.pieces if wall.shape else []
+    return WallMark(wall.figures.wall, pieces, caption(wall.figures), wall.figures.check)
 
 
 def caption(wall: WallFigures) -> str:
@@ -49,8 +49,10 @@ def plural(count: int, name: str) -> str:
 
 def frontal(photo: Array, shape: WallShape) -> Image.Image:
     """A wall seen square on."""
-    to_frontal = np.array(shape.to_frontal)
-    span = project(to_frontal, np.array(shape.outline)).max(axis=0)
+    to_frontal, outline = np.array(shape.to_frontal), np.array(shape.outline)
+    if shape.view:
+        photo, outline = shape.view.cut(photo), shape.view.from_panorama(outline)
+    span = project(to_frontal, outline).max(axis=0)
     margin = FRONTAL_MARGIN * math.sqrt(span.prod())
     size = scaled(Size(*span[::-1] + 2 * margin), 1)
     return Image.fromarray(warp(photo, translation(margin, margin) @ to_frontal, size, fill=255))

@@ -1,30 +1,36 @@
 """The tables over all photos. Each takes a way to go through the records, as often as it needs."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 
-from facade.measure.buildings import BUILDING_COLUMNS, building_figures
+from facade.measure.buildings.parts import PhotoWall
+from facade.measure.buildings.rows import (
+    BUILDING_COLUMNS,
+    SIDE_COLUMNS,
+    Row,
+    building_row,
+    joined,
+    side_row,
+)
 from facade.measure.figures import Opening, WallFigures
+from facade.results.buildings import buildings_of
 from facade.results.record import Record
 from facade.results.summary import Summary, summarise
 from facade.results.tables import write_table
 
 Records = Callable[[], Iterable[Record]]
-Row = dict[str, object]
 
 
 def write_walls(path: Path, records: Records) -> None:
-    columns = _columns(WallFigures)
+    rows = (row for record in records() for row in wall_rows(record))
+    _write_with_own_columns(path, _columns(WallFigures), rows, records)
 
-    def rows() -> Iterator[Row]:
-        for record in records():
-            for wall in record.measurement.walls:
-                given = record.given.for_wall(wall.figures.wall)
-                yield _row(record, wall.figures) | _beside(columns, given.other)
 
-    _write_with_own_columns(path, columns, rows(), records)
+def wall_rows(record: Record) -> Iterator[Row]:
+    for wall in record.measurement.walls:
+        given = record.given.for_wall(wall.figures.wall)
+        yield _row(record, wall.figures) | _beside(_columns(WallFigures), given.other)
 
 
 def write_summary(path: Path, records: Records) -> None:
@@ -47,22 +53,26 @@ def write_openings(path: Path, records: Records) -> None:
 
 
 def write_buildings(path: Path, records: Records) -> None:
-    walls: dict[str, list[WallFigures]] = defaultdict(list)
-    own: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for record in records():
-        if record.given.building or record.given.azimuth is not None:
-            building = record.given.building or record.photo.name
-            unseen = WallFigures(wall=1, windows=0, doors=0, shops=0)
-            walls[building].append(next((w.figures for w in record.measurement.walls), unseen))
-            for heading, cell in _beside(BUILDING_COLUMNS, record.given.other).items():
-                own[building][heading][cell] = None
     rows = (
-        {"building": building}
-        | building_figures(walls[building])
-        | {heading: "; ".join(filter(None, cells)) for heading, cells in own[building].items()}
-        for building in sorted(walls)
+        building_row(building) | _beside(BUILDING_COLUMNS, _own_cells(building.walls))
+        for building in buildings_of(records())
     )
     _write_with_own_columns(path, BUILDING_COLUMNS, rows, records)
+
+
+def write_sides(path: Path, records: Records) -> None:
+    rows = (
+        side_row(building, side)
+        | _beside(SIDE_COLUMNS, _own_cells(side.measured.walls if side.measured else []))
+        for building in buildings_of(records())
+        for side in building.sides
+    )
+    _write_with_own_columns(path, SIDE_COLUMNS, rows, records)
+
+
+def _own_cells(walls: list[PhotoWall]) -> dict[str, str]:
+    headings = dict.fromkeys(heading for wall in walls for heading in wall.other)
+    return {each: joined(wall.other.get(each, "") for wall in walls) for each in headings}
 
 
 def _columns(row_type: type) -> list[str]:

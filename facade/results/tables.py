@@ -21,4 +21,8 @@ def _cell(value: object) -> object:
         value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS)
     ):
         return f"'{value}"  # or a spreadsheet would run it
+    return rounded(value)
+
+
+def rounded(value: object) -> object:
     return round(value, 4) if isinstance(value, float) else value

@@ -10,13 +10,15 @@ from facade.classes import OBJECT_CLASSES, OPENINGS
 from facade.data.catalog import read_any
 from facade.errors import FacadeError
 from facade.files import plain_name
+from facade.measure.given import Given
+from facade.measure.panorama.scenes import as_panorama
 from facade.measure.scene import labelled_scene
 from facade.results.formats import Format
 from facade.results.outputs import Pixels
-from facade.results.record import Findings
+from facade.results.record import Findings, Record
 from facade.structures import Sample
-from facade.survey.exif import Tags, read_tags
 from facade.survey.photos import PhotoFile, absolute, named_photos
+from facade.survey.tags import read_tags
 
 log = logging.getLogger(__name__)
 
@@ -45,12 +47,14 @@ class Labels:
         return self._loaders[photo.path]()
 
     def look(
-        self, photo: PhotoFile, before: Findings | None, wanted: Collection[str]
+        self, photo: PhotoFile, given: Given, before: Record | None, wanted: Collection[str]
     ) -> tuple[Findings, Pixels]:
         """The labels are read anew, since they may have changed."""
         sample = self.sample(photo)
-        tags = read_tags(photo.path) if photo.path.is_file() else Tags()
-        scene = labelled_scene(sample, OBJECT_CLASSES, tags.camera(sample.size))
+        camera = read_tags(photo.path).overruled_by(given).camera(sample.image)
+        scene = labelled_scene(sample, OBJECT_CLASSES, camera)
+        if camera.is_panorama:
+            scene = as_panorama(scene, sample.image)
         class_map = sample.class_map if Format.CLASSMAP in wanted else None
         return Findings.of(scene, class_map), lambda: sample.image
 

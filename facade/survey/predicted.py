@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +10,21 @@ import numpy as np
 
 from facade.errors import FacadeError
 from facade.images import read_photo
+from facade.measure.camera import Camera
+from facade.measure.given import Given
+from facade.measure.panorama.scenes import joined_walls
+from facade.measure.panorama.search import search_drawn
 from facade.measure.scene import Origin, Outline
 from facade.results.formats import Format
 from facade.results.hidden_files import digest
 from facade.results.outputs import Pixels
-from facade.results.record import Findings
-from facade.structures import Sample, Size
-from facade.survey.exif import read_tags
+from facade.results.record import Findings, Record
+from facade.structures import Sample
 from facade.survey.labelled import Labels
 from facade.survey.photos import PhotoFile
 from facade.survey.predictor import Predictor
+from facade.survey.result import Sight
+from facade.survey.tags import Tags, read_tags
 from facade.survey.upright import turned
 
 
@@ -42,41 +47,56 @@ class Predictions:
         self.outputs: set[str] = set() if predictor.model.finds_objects else {Format.CLASSMAP}
 
     def look(
-        self, photo: PhotoFile, before: Findings | None, wanted: Collection[str]
+        self, photo: PhotoFile, given: Given, before: Record | None, wanted: Collection[str]
     ) -> tuple[Findings, Pixels]:
         match = self.labelled.get(photo.name)
         sample = self.walls.sample(match) if self.walls and match else None
         drawn = sample if sample and sample.walls else None
         needs_map = Format.CLASSMAP in wanted and bool(self.predictor.model.regions)
-        if before and _serves(before, drawn is not None, needs_map):
-            findings = before
-            pixels: Pixels = cache(lambda: turned(read_photo(photo.path), before.quarter_turns))
+        tags = read_tags(photo.path).overruled_by(given)
+        if before and _serves(before, given, drawn is not None, needs_map):
+            findings = replace(before.findings, camera=tags.located(before.findings.camera))
+            pixels: Pixels = cache(lambda: turned(read_photo(photo.path), findings.quarter_turns))
         else:
-            findings, pixels = self._predict(photo, drawn is not None, needs_map)
+            sight = self._sight(photo, tags, given, drawn)
+            class_map = sight.class_map if needs_map else None
+            findings = Findings.of(sight.scene, class_map, sight.quarter_turns)
+            pixels = cache(lambda: sight.image)
         if drawn:
-            findings = replace(findings, walls=_outlines(drawn, photo, findings.camera.size))
+            findings = replace(findings, walls=_outlines(drawn, photo, findings.camera))
         return findings, pixels
 
-    def _predict(self, photo: PhotoFile, is_drawn: bool, keep_map: bool) -> tuple[Findings, Pixels]:
-        tags = read_tags(photo.path)
-        if is_drawn:  # on the photo as its tag turns it
+    def _sight(self, photo: PhotoFile, tags: Tags, given: Given, drawn: Sample | None) -> Sight:
+        pixels = read_photo(photo.path)
+        if drawn and (camera := tags.camera(pixels)).is_panorama:
+            look = partial(self.predictor.look_in, pixels)
+            scene = search_drawn(look, camera, _outlines(drawn, photo, camera))
+            return Sight(pixels, scene, None, 0)
+        if drawn:  # on the photo as its tag turns it
             tags = replace(tags, quarter_turns=0)
-        sight = self.predictor.look(read_photo(photo.path), tags)
-        class_map = sight.class_map if keep_map else None
-        return Findings.of(sight.scene, class_map, sight.quarter_turns), lambda: sight.image
+        return self.predictor.look(pixels, tags, given.footprints)
 
 
-def _serves(before: Findings, is_drawn: bool, needs_map: bool) -> bool:
+def _serves(before: Record, given: Given, is_drawn: bool, needs_map: bool) -> bool:
     """Whether the network need not run again."""
-    if needs_map and before.class_map is None:
+    findings = before.findings
+    if findings.camera.is_panorama:  # its views follow drawn walls, or else the footprints
+        if is_drawn or _aim(before.given) != _aim(given):
+            return False
+    elif needs_map and findings.class_map is None:
         return False
     if is_drawn:
-        return not before.quarter_turns
-    return all(wall.origin is not Origin.LABELS for wall in before.walls or ())
+        return not findings.quarter_turns
+    return all(wall.origin is not Origin.LABELS for wall in findings.walls or ())
 
 
-def _outlines(drawn: Sample, photo: PhotoFile, size: Size) -> list[Outline]:
+def _aim(given: Given) -> object:
+    return given.footprints and (given.footprints, given.position, given.heading)
+
+
+def _outlines(drawn: Sample, photo: PhotoFile, camera: Camera) -> list[Outline]:
     """They may have been drawn on a smaller copy."""
+    size = camera.size
     down, across = np.divide(size, drawn.size)
     if not np.isclose(across, down, rtol=0.02):
         raise FacadeError(
@@ -84,4 +104,5 @@ def _outlines(drawn: Sample, photo: PhotoFile, size: Size) -> list[Outline]:
             f"{drawn.size.width} x {drawn.size.height}"
         )
     stretch = np.diag([across, down, 1])
-    return [Outline.of(wall.warped(stretch), Origin.LABELS) for wall in drawn.walls or ()]
+    walls = [Outline.of(wall.warped(stretch), Origin.LABELS) for wall in drawn.walls or ()]
+    return joined_walls(camera, walls) if camera.is_panorama else walls

@@ -1,7 +1,8 @@
 """From a photo to its measured walls, with any of the models."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,16 @@ from facade.errors import FacadeError
 from facade.images import eight_bit, read_photo, rgb_pixels, upright_pixels
 from facade.inference.detector import Detector
 from facade.measure.given import Given
-from facade.measure.scene import predicted_scene
+from facade.measure.panorama.aiming import first_views
+from facade.measure.panorama.search import search
+from facade.measure.panorama.view import View
+from facade.measure.scene import Scene, predicted_scene
+from facade.measure.site.footprint import Footprint
 from facade.models.weights import weights_path
-from facade.structures import Array, Size
-from facade.survey.exif import Tags, read_tags, tags_of
+from facade.structures import Array
 from facade.survey.photos import find_photos
 from facade.survey.result import Result, Sight, WallRow
+from facade.survey.tags import Tags, read_tags, tags_of
 from facade.survey.upright import look_upright, turned
 
 AnyPhoto = str | os.PathLike[str] | Image.Image | Array
@@ -53,12 +58,23 @@ class Predictor:
             return Result(_name(photo, ""), self.look(*_opened(photo)), given)
         return self._rows([(_name(each, str(n)), each) for n, each in enumerate(photo)], given)
 
-    def look(self, pixels: Array, tags: Tags) -> Sight:
+    def look(
+        self, pixels: Array, tags: Tags, footprints: Sequence[Footprint] | None = None
+    ) -> Sight:
+        camera = tags.camera(pixels)
+        if camera.is_panorama:
+            scene = search(partial(self.look_in, pixels), first_views(camera, footprints))
+            return Sight(pixels, scene, None, 0)
         prediction, turns = look_upright(self.find, pixels, tags.quarter_turns)
-        pixels = turned(pixels, turns)
-        camera = tags.camera(Size(*pixels.shape[:2]))
+        if turns:
+            pixels = turned(pixels, turns)
+            camera = tags.camera(pixels)
         scene = predicted_scene(prediction, pixels, self.model.object_classes, camera)
         return Sight(pixels, scene, prediction.class_map, turns)
+
+    def look_in(self, panorama: Array, view: View) -> Scene:
+        pixels = view.cut(panorama)
+        return predicted_scene(self.find(pixels), pixels, self.model.object_classes, view.camera)
 
     def _rows(self, photos: list[tuple[str, Any]], given: Given) -> list[WallRow]:
         if len(photos) > 1 and (given.width_m or given.height_m):

@@ -4,13 +4,16 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from facade.errors import FacadeError
 from facade.measure.given import Given, check_metres
-from facade.results.formats import ALWAYS, BUILDINGS, FRONTAL, Format
+from facade.results.formats import ALWAYS, BUILDINGS, FRONTAL, MODELS, Format
 from facade.results.record import Record
+from facade.survey.footprints import Footprints
 from facade.survey.photos import PhotoFile
-from facade.survey.sheet import read_sheet
+from facade.survey.sheet import SheetRow, read_sheet
+from facade.survey.tags import read_tags
 
 
 @dataclass(frozen=True)
@@ -22,15 +25,26 @@ class Request:
     height_m: float | None = None
     storey_height_m: float | None = None
     facades: Path | None = None
+    footprints: Path | None = None
 
     @property
     def outputs(self) -> set[str]:
-        implied = {ALWAYS: True, FRONTAL: self.rectify, BUILDINGS: self.facades is not None}
+        implied = {
+            ALWAYS: True,
+            FRONTAL: self.rectify,
+            BUILDINGS: self.facades or self.footprints or MODELS.intersection(self.formats),
+            Format.GEOJSON: self.footprints,
+        }
         return {*self.formats, *(output for output, is_wanted in implied.items() if is_wanted)}
 
     def from_out(self, path: Path) -> str:
         """A path as records hold it, so that photos and results can be moved together."""
         return os.path.relpath(path.expanduser().resolve(), self.out.expanduser().resolve())
+
+
+class Stated(NamedTuple):
+    given: Given
+    sheet: str | None  # the one that said it
 
 
 class Facts:
@@ -43,20 +57,27 @@ class Facts:
         self.storey_height_m = request.storey_height_m
         self.sheet = request.from_out(request.facades) if request.facades else None
         self.stated = _stated(request, [photo.name for photo in photos])
-        has_metres = self.storey_height_m or any(given.has_size for given in self.stated.values())
-        if Format.CITYJSON in request.formats and not has_metres:
+        self.footprints = Footprints(request.footprints) if request.footprints else None
+        sizes = request.width_m, request.height_m, request.storey_height_m
+        models = MODELS.intersection(request.formats)
+        if models and not any([*sizes, request.facades, request.footprints]):
             raise FacadeError(
-                "--format cityjson needs metres: give --width-m, --storey-height-m, "
-                "or sizes in --facades"
+                f"--format {min(models)} needs metres: give --footprints, --width-m, "
+                "--storey-height-m, or sizes in --facades"
             )
 
-    def of(self, name: str, earlier: Record | None) -> tuple[Given, str | None]:
-        """With the sheet that said it. A sheet that no longer has a photo's row takes it back."""
+    def of(self, photo: PhotoFile, earlier: Record | None) -> Stated:
+        """A sheet that no longer has a photo's row takes it back."""
+        name, before = photo.name, earlier.given if earlier else Given()
         given, sheet = self.stated.get(name, Given()), self.sheet if name in self.stated else None
         if earlier and name not in self.stated and not (self.sheet and earlier.sheet == self.sheet):
-            given, sheet = earlier.given, earlier.sheet
-        storey_height = self.storey_height_m or (earlier.given.storey_height_m if earlier else None)
-        return replace(given, storey_height_m=storey_height), sheet
+            given, sheet = before, earlier.sheet
+        footprints = before.footprints
+        if self.footprints:
+            position = given.position or read_tags(photo.path).position
+            footprints = self.footprints.for_photo(position, given.building)
+        storey_height = self.storey_height_m or before.storey_height_m
+        return Stated(replace(given, storey_height_m=storey_height, footprints=footprints), sheet)
 
 
 def _stated(request: Request, names: list[str]) -> dict[str, Given]:
@@ -67,7 +88,17 @@ def _stated(request: Request, names: list[str]) -> dict[str, Given]:
             )
         return {names[0]: Given(request.width_m, request.height_m)}
     rows = read_sheet(request.facades, names) if request.facades else {}
-    return {
-        name: Given(row.width, row.height, None, row.building, row.azimuth, row.other)
-        for name, row in rows.items()
-    }
+    return {name: _given(row) for name, row in rows.items()}
+
+
+def _given(row: SheetRow) -> Given:
+    return Given(
+        width_m=row.width,
+        height_m=row.height,
+        building=row.building,
+        azimuth=row.azimuth,
+        part=row.part,
+        position=row.position,
+        heading=row.heading,
+        other=row.other,
+    )

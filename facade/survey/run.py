@@ -10,9 +10,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from facade.errors import FacadeError, report
+from facade.measure.buildings.rows import NO_SIZE, NO_WALL_MEASURED
+from facade.measure.given import Given
 from facade.measure.walls import measure
 from facade.progress import track
+from facade.results.buildings import buildings_of
 from facade.results.corrected import uncorrected, up_to_date
+from facade.results.formats import MODELS
 from facade.results.lock import locked
 from facade.results.outputs import (
     Pixels,
@@ -26,7 +30,7 @@ from facade.results.store import Settings, Store
 from facade.survey import earlier
 from facade.survey.photos import PhotoFile
 from facade.survey.publishing import publish
-from facade.survey.request import Facts, Request
+from facade.survey.request import Facts, Request, Stated
 from facade.survey.upright import turned
 
 log = logging.getLogger(__name__)
@@ -45,7 +49,7 @@ class Surveyor(Protocol):
     outputs: set[str]  # that it always writes
 
     def look(
-        self, photo: PhotoFile, before: Findings | None, wanted: Collection[str]
+        self, photo: PhotoFile, given: Given, before: Record | None, wanted: Collection[str]
     ) -> tuple[Findings, Pixels]:
         """`before` is what the same method found in the same photo, if that is stored."""
 
@@ -54,8 +58,8 @@ def survey(surveyor: Surveyor, request: Request, facts: Facts) -> int:
     """Returns how many photos failed. Each has been named, and the others are done."""
     store, photos = Store(request.out), surveyor.photos
     wanted = Settings(surveyor.method, request.outputs | surveyor.outputs)
-    sheet = [request.facades] if request.facades else []
-    earlier.check_inputs(store, [*sheet, *surveyor.label_inputs, *(each.path for each in photos)])
+    stated = filter(None, [request.facades, request.footprints])
+    earlier.check_inputs(store, [*stated, *surveyor.label_inputs, *(each.path for each in photos)])
     earlier.check_room(store, wanted, photos)
     with locked(store.path, surveyor.command):
         run = _Run(
@@ -69,6 +73,7 @@ def survey(surveyor: Surveyor, request: Request, facts: Facts) -> int:
             log.warning("Stopped; run the same command again to go on")
             raise
         run.write_tables()
+        _remark_on_buildings(store, run.outputs)
         log.info("%s", _closing_line(store, request.out))
     return len(photos) - run.finished
 
@@ -89,26 +94,34 @@ class _Run:
             writing: Future[None] = thread.submit(lambda: None)
             for photo in track(photos, "Photos", len(photos)):
                 before = self.store.record(photo.name)
+                original = uncorrected(before) if before else None
                 try:
-                    found = uncorrected(before).findings if before else None
-                    findings, pixels = self.surveyor.look(photo, found, self.outputs)
+                    stated = self.facts.of(photo, original)
+                    findings, pixels = self.surveyor.look(
+                        photo, stated.given, original, self.outputs
+                    )
                 except FacadeError as error:
                     report(error)
                     continue
                 writing.result()
                 if math.prod(findings.camera.size) <= QUICK_PIXELS:
-                    writing = thread.submit(self._finish, photo, findings, pixels, before)
+                    writing = thread.submit(self._finish, photo, stated, findings, pixels, before)
                 else:
-                    self._finish(photo, findings, pixels, before)
+                    self._finish(photo, stated, findings, pixels, before)
             writing.result()
 
     def write_tables(self) -> None:
         publish(self.store, self.outputs)
 
     def _finish(
-        self, photo: PhotoFile, findings: Findings, pixels: Pixels, before: Record | None
+        self,
+        photo: PhotoFile,
+        stated: Stated,
+        findings: Findings,
+        pixels: Pixels,
+        before: Record | None,
     ) -> None:
-        original = self._record(photo, findings, before and uncorrected(before))
+        original = self._record(photo, stated, findings, before and uncorrected(before))
         record = up_to_date(original, self.store.corrections)
         self._store(record, before)
         turns = record.findings.quarter_turns - findings.quarter_turns
@@ -120,9 +133,11 @@ class _Run:
             self.finished += 1
             _remark_on(record)
 
-    def _record(self, file: PhotoFile, findings: Findings, before: Record | None) -> Record:
+    def _record(
+        self, file: PhotoFile, stated: Stated, findings: Findings, before: Record | None
+    ) -> Record:
         photo = Photo(file.name, file.stem, self.request.from_out(file.path), file.sha256)
-        given, sheet = self.facts.of(file.name, before)
+        given, sheet = stated
         if before and (before.findings, before.given) == (findings, given):
             return Record(photo, findings, given, before.measurement, sheet)
         return Record(photo, findings, given, measure(findings.scene, given), sheet)
@@ -148,6 +163,18 @@ def _remark_on(record: Record) -> None:
     has_metres = any(wall.figures.width_m for wall in record.measurement.walls[:1])
     if (record.given.width_m or record.given.height_m) and not has_metres:
         log.warning("%s: there is no outlined wall that could take its size", record.photo.name)
+
+
+def _remark_on_buildings(store: Store, outputs: Collection[str]) -> None:
+    if not MODELS.intersection(outputs):
+        return
+    buildings = buildings_of(store.records())
+    for building in buildings:
+        if not building.height:
+            reason = NO_SIZE if building.used else NO_WALL_MEASURED
+            log.warning("%s gets no model: %s", building.name, reason)
+    if not buildings:
+        log.warning("There is no model to write, as no wall has a building or a size")
 
 
 def _closing_line(store: Store, out: Path) -> str:

@@ -21,7 +21,7 @@ LISTED_WALLS = 12
 @dataclass(frozen=True, eq=False)
 class WallMark:
     number: int
-    outline: Array | None  # (n, 2) corners in the photo
+    pieces: Sequence[Array]  # of (n, 2) corners in the photo; two across a panorama's seam
     figures: str
     doubt: str  # empty for a wall that needs no look
 
@@ -36,15 +36,15 @@ def report_picture(
     if view != size:
         photo, objects = resize(photo, view), objects.warped(np.diag([*scaling, 1]), view)
     em = max(round(math.sqrt(math.prod(view)) / 46), 4)
-    outlined = {wall: wall.outline * scaling for wall in walls if wall.outline is not None}
+    outlined = [(wall, piece * scaling) for wall in walls for piece in wall.pieces]
 
     canvas = draw(photo, objects)
     key = {str(name): colour_of(name) for name in np.unique(objects.labels)}
-    is_hatched = hidden is not None and _hatch(canvas, hidden, list(outlined.values()), em)
-    for wall, corners in reversed(outlined.items()):
+    is_hatched = hidden is not None and _hatch(canvas, hidden, [each for _, each in outlined], em)
+    for wall, corners in reversed(outlined):
         _trace(canvas, corners, bool(wall.doubt), em)
     picture = Image.fromarray(canvas)
-    for wall, corners in outlined.items():
+    for wall, corners in outlined:
         badge(ImageDraw.Draw(picture), _badge_place(corners, em), wall.number, bool(wall.doubt), em)
 
     lines = [Line(wall.number, wall.figures, wall.doubt) for wall in walls[:LISTED_WALLS]]

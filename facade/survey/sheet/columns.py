@@ -15,7 +15,13 @@ FIELDS: dict[str, tuple[Callable[[str, str], Any], tuple[str, ...]]] = {
     "height": (values.metres, ()),
     "building": (values.text, ("building id", "building name", "address")),
     "azimuth": (values.bearing, ("orientation", "facing", "aspect")),
+    "part": (values.text, ()),
+    "latitude": (values.latitude, ("lat", "gps latitude", "gpslatitude")),
+    "longitude": (values.longitude, ("lon", "lng", "long", "gps longitude", "gpslongitude")),
+    "heading": (values.bearing, ("camera heading", "compass angle")),
 }
+# A heading close to one of these is a slip. Those close to the others, such as heating, are not.
+OFTEN_MISTYPED = ("width", "height", "building", "azimuth")
 PHOTO_HEADINGS = (
     *("image", "photo", "picture", "filename", "file name", "file"),
     *("image name", "photo name", "image file", "photo file", "image path", "path"),
@@ -58,7 +64,9 @@ def known_columns(columns: list[Column]) -> dict[str, Column]:
             if names.count(name) > 1:
                 raise ValueError(f"two columns are called {name}")
             known[field] = columns[names.index(name)]
-    absent = [field for field in FIELDS if field not in known]
+    if ("latitude" in known) != ("longitude" in known):
+        raise ValueError("a position needs two columns, called latitude and longitude")
+    absent = [field for field in OFTEN_MISTYPED if field not in known]
     for column in columns:
         if meant := difflib.get_close_matches(column.name, absent, n=1, cutoff=0.8):
             raise ValueError(f"if {column.heading!r} is the {meant[0]}, call it so")

@@ -27,6 +27,20 @@ class SheetRow:
     building: str = ""
     azimuth: float | None = None  # where the wall faces, in degrees clockwise from north
     other: dict[str, str] = field(default_factory=dict)  # the user's own columns, by heading
+    part: str = ""  # of a side that several photos show
+    latitude: float | None = None  # of the camera
+    longitude: float | None = None
+    heading: float | None = None  # where the camera looks, from true north
+
+    def __post_init__(self) -> None:
+        if (self.latitude is None) != (self.longitude is None):
+            raise ValueError("a position needs both a latitude and a longitude")
+
+    @property
+    def position(self) -> tuple[float, float] | None:
+        if self.latitude is None or self.longitude is None:
+            return None
+        return self.latitude, self.longitude
 
 
 def read_sheet(path: Path, photo_names: Iterable[str]) -> dict[str, SheetRow]:

@@ -52,6 +52,26 @@ def bearing(cell: str, _unit: str) -> float:
     return degrees % 360
 
 
+def latitude(cell: str, _unit: str) -> float:
+    return _coordinate(cell, "ns", 90)
+
+
+def longitude(cell: str, _unit: str) -> float:
+    return _coordinate(cell, "ew", 180)
+
+
+def _coordinate(cell: str, hemispheres: str, limit: int) -> float:
+    """Degrees, with or without minutes and seconds, and with a sign or a hemisphere's letter."""
+    typed = re.sub(r"deg|[°º'\"]", " ", _plain(cell)).strip()
+    found = re.fullmatch(rf"([{hemispheres}+-]?) ?([\d., ]+?) *([{hemispheres}]?)", typed)
+    if not found or not 1 <= len(parts := found[2].split()) <= 3:
+        raise ValueError("is not in degrees")
+    degrees = sum(_quantity(part)[0] / 60**place for place, part in enumerate(parts))
+    if degrees > limit:
+        raise ValueError(f"must be at most {limit} degrees")
+    return -degrees if {found[1], found[3]} & {"-", hemispheres[1]} else degrees
+
+
 def _plain(cell: str) -> str:
     return " ".join(cell.lower().translate(TYPOGRAPHY).split())
 

@@ -1,0 +1,1 @@
+"""From the walls of many photos to buildings, and to a model of each."""

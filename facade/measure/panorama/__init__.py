@@ -1,0 +1,1 @@
+"""Equirectangular photos, and the ordinary views that are cut from them."""

@@ -1,0 +1,1 @@
+"""Where a wall stands: footprints, and which of their sides a camera sees."""

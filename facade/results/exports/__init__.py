@@ -1,0 +1,1 @@
+"""Buildings and walls in the formats of energy, city and map programs."""
