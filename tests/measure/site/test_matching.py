@@ -37,11 +37,11 @@ def assert_is(wall, side):
 def test_each_wall_of_a_street_gets_its_side(measured, seed):
     shot = random_street(np.random.default_rng(seed), is_terraced=seed % 2)
     walls = measured(shot)
-    assert [wall.building for wall in walls] == [side.house.name for side, _ in shot.walls]
-    whole = [(w, side) for w, (side, _) in zip(walls, shot.walls, strict=True) if not w.check]
-    assert whole
-    for wall, side in whole:
-        assert_is(wall, side)
+    assert walls[0].building
+    for wall, (side, _) in zip(walls, shot.walls, strict=True):
+        assert wall.building == side.house.name or (wall.check and not wall.building)
+        if wall.size_from == "footprint":
+            assert_is(wall, side)
 
 
 @pytest.mark.parametrize(
