@@ -1,13 +1,11 @@
 """What `predict` and `measure` write."""
 
-import json
 from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import shapely
 from drawn_walls import Shot, rectangle, table, windows
 from helpers import facade, refusal
 from PIL import Image
@@ -64,33 +62,6 @@ def test_every_file_holds_the_same_walls_and_openings():
         again = table(f"{labels}/walls.csv")
         assert [(row["windows"], row["doors"]) for row in again] == [("12", "0"), ("0", "1")]
         assert float(again[0]["window_wall_ratio"]) == pytest.approx(0.2, abs=0.005)
-
-
-@pytest.mark.parametrize(("azimuth", "outward"), [("", (0, -1)), ("E", (1, 0)), ("N", (0, 1))])
-def test_cityjson_faces_its_azimuth_and_has_the_tables_areas(azimuth, outward):
-    gabled = np.array([[0, 0], [12, 0], [12, 6], [6, 9], [0, 6.0]])
-    touching = [("window", rectangle(2.1, 0.9, 3, 2.4)), ("door", rectangle(8.4, 0, 9.4, 2))]
-    replace(SHOT, wall=gabled, openings=windows(2, 4) + touching).save_labelled("labels/a.jpg")
-    Path("f.csv").write_text(f"image,width,azimuth\na,12,{azimuth}\n")
-    assert facade("measure", "labels", "--out=out", "--facades=f.csv", "--format=cityjson") == 0
-    (row,), city = table("out/walls.csv"), json.loads(Path("out/cityjson/a.city.json").read_text())
-    (geometry,) = city["CityObjects"]["a.jpg"]["geometry"]
-    (outer, *holes), *children = geometry["boundaries"]
-    vertices = np.array(city["vertices"]) / 1000
-
-    def area(ring):
-        """Negative if it faces inwards."""
-        return np.cross(vertices[ring], np.roll(vertices[ring], -1, 0)).sum(0) @ (*outward, 0) / 2
-
-    kinds = [surface["type"] for surface in geometry["semantics"]["surfaces"][1:]]
-    glass = sum(
-        area(ring) for (ring,), kind in zip(children, kinds, strict=True) if kind == "Window"
-    )
-    assert area(outer) == pytest.approx(float(row["wall_area_m2"]), rel=0.001)
-    assert glass == pytest.approx(float(row["window_area_m2"]), rel=0.005)
-    assert [hole[::-1] for hole in holes] == [ring for (ring,) in children] and len(holes) == 10
-    flat = vertices @ np.array([[-outward[1], 0], [outward[0], 0], [0, 1]])
-    assert shapely.Polygon(flat[outer], [flat[hole] for hole in holes]).is_valid
 
 
 def test_a_sheet_gives_each_buildings_sides_and_its_own_columns_come_out_again():

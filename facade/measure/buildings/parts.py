@@ -37,7 +37,14 @@ class PhotoWall:
     @property
     def weight(self) -> float:
         """For how much of the wall it shows."""
-        return max(1 - (self.figures.hidden or 0), 0.01) / (1 + len(self.figures.cut_off.split()))
+        bare = max(1 - (self.figures.hidden or 0), 0.01)
+        return bare * (self.length or 1) / (1 + len(self.figures.cut_off.split()))
+
+    @property
+    def length(self) -> float:
+        """Of its stretch of a footprint's side, or 0."""
+        start, end = self.match.stretch or (0, 0)
+        return end - start
 
     @property
     def mean_height(self) -> float | None:
@@ -79,9 +86,8 @@ class Part:
     @cached_property
     def _comparable(self) -> list[PhotoWall]:
         """Less the photos that show only a corner of it."""
-        lengths = [float(np.ptp(wall.match.stretch or 0)) for wall in self.walls]
-        shown = zip(self.walls, lengths, strict=True)
-        return [wall for wall, length in shown if length >= MIN_SHARE * max(lengths)]
+        longest = max(wall.length for wall in self.walls)
+        return [wall for wall in self.walls if wall.length >= MIN_SHARE * longest]
 
     @cached_property
     def trusted(self) -> list[PhotoWall]:

@@ -80,7 +80,7 @@ def by_azimuth(walls: Sequence[PhotoWall]) -> list[MeasuredSide]:
 def _by_stretch(walls: list[PhotoWall]) -> list[Part]:
     """The widest photos found the parts. One whose place is not known joins the first."""
     parts: dict[tuple[float, float], list[PhotoWall]] = defaultdict(list)
-    for wall in sorted(walls, key=lambda wall: -float(np.ptp(wall.match.stretch or 0))):
+    for wall in sorted(walls, key=lambda wall: -wall.length):
         start, end = wall.match.stretch or next(iter(parts))
         shared = {known: min(end, known[1]) - max(start, known[0]) for known in parts}
         same = (known for known in parts if shared[known] > SAME_PART * (end - start))
