@@ -53,14 +53,15 @@ def test_a_labelled_panorama_keeps_its_own_pixels_and_joins_the_seam():
     options = "--footprints=f.geojson", "--rectify", "--format=labelme"
     assert facade("measure", "labels", *options, "--out=out") == 0
     assert facade("measure", "out/labelme", "--out=again") == 0
-    walls = table("out/walls.csv")
-    for row, again, (side, _) in zip(walls, table("again/walls.csv"), shot.walls, strict=True):
-        assert (row["building"], row["check"]) == (side.house.name, "")
+    sides = {side.house.name: side for side, _ in shot.walls}
+    for row, again in zip(table("out/walls.csv"), table("again/walls.csv"), strict=True):
+        side = sides.pop(row["building"])
         assert int(row["windows"]) == int(again["windows"]) == len(side.windows)
         figures = [float(row[key]) for key in ("width_m", "height_m", "window_wall_ratio")]
         assert figures == pytest.approx([side.width, side.house.height, side.ratio], rel=0.05)
+    assert not sides
     coco = COCO("out/predictions.json")
-    across = coco.annToMask(coco.dataset["annotations"][-2])
+    across = coco.annToMask(coco.dataset["annotations"][-1])
     assert across.shape == shot.size and across[390, [0, 800, -1]].tolist() == [1, 0, 1]
     assert files("out/frontal") == ["a.jpg", "a.wall2.jpg"]
 

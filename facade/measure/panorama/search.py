@@ -21,7 +21,6 @@ from facade.structures import Array, Instances
 Look = Callable[[View], Scene]
 
 WIDER_LOOKS, WIDER = 2, 1.7  # how often a view grows around a wall that it cuts, and by how much
-CUT_COST = 0.2  # to a wall's score, for each edge of its view that cuts it
 SAME_WALL = 0.5  # of the smaller of two outlines, that they must share
 HIDDEN_WIDTH = 1500  # pixels of the map of what hides walls
 
@@ -45,8 +44,13 @@ class _Find:
         return sphere.region(self.view.panorama, self.corners)
 
     @cached_property
-    def cuts(self) -> int:
-        return len(cut_borders(corners_of(self.polygon), self.view.size))
+    def is_cut(self) -> bool:
+        return bool(cut_borders(corners_of(self.polygon), self.view.size))
+
+    @property
+    def merit(self) -> tuple[bool, float]:
+        """Of a wall's finds, the best is the surest whole one, or else the largest."""
+        return not self.is_cut, self.region.area if self.is_cut else self.outline.score
 
     @property
     def is_central(self) -> bool:
@@ -63,7 +67,7 @@ def search(look: Look, views: Sequence[View]) -> Scene:
     scenes = {view: look(view) for view in views}
     finds = [find for view, scene in scenes.items() for find in _finds(view, scene)]
     for _ in range(WIDER_LOOKS):
-        cut = (find for find in _each_once(finds) if find.cuts)
+        cut = (find for find in _each_once(finds) if find.is_cut)
         for view in [View.around(find.view.panorama, find.corners, WIDER) for find in cut]:
             if view not in scenes:
                 scenes[view] = look(view)
@@ -92,7 +96,7 @@ def _finds(view: View, scene: Scene) -> Iterator[_Find]:
 
 def _each_once(finds: list[_Find]) -> list[_Find]:
     kept: list[_Find] = []
-    for find in sorted(finds, key=lambda find: CUT_COST * find.cuts - find.outline.score):
+    for find in sorted(finds, key=lambda find: find.merit, reverse=True):
         if not any(find.repeats(other) for other in kept):
             kept.append(find)
     return kept
