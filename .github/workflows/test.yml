@@ -21,4 +21,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - run: make test PYTHON=python${{ matrix.python }}
+      - run: .ci/run PYTHON=python${{ matrix.python }}

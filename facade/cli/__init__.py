@@ -4,7 +4,7 @@ import logging
 
 import typer
 
-from facade.cli import data, evaluate, export, measure, predict, report, train
+from facade.cli import data, evaluate, export, measure, predict, report, review, train
 from facade.cli.interrupt import quick_interrupt
 from facade.errors import exit_on_error
 
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(quick_interrupt()(predict.predict))
 app.command()(measure.measure)
+app.command()(review.review)
 app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     add_help_option=False,

@@ -34,7 +34,8 @@ class Plane:
     def area(self, mask: Mask) -> float:
         """What a mask's pixels cover in the frontal view."""
         step = math.isqrt(mask.bitmap.size // AREA_SAMPLES) + 1
-        rows, columns = np.nonzero(mask.bitmap[::step, ::step])
+        sample = mask.bitmap[::step, ::step]
+        rows, columns = np.divmod(np.flatnonzero(sample), sample.shape[1])  # quicker than nonzero
         if not len(rows):
             rows, columns = np.nonzero(mask.bitmap)
             step = 1
