@@ -10,6 +10,7 @@ from facade.errors import FacadeError
 from facade.measure.given import Given, check_metres
 from facade.results.formats import ALWAYS, BUILDINGS, FRONTAL, MODELS, Format
 from facade.results.record import Record
+from facade.results.store import Store
 from facade.survey.footprints import Footprints
 from facade.survey.photos import PhotoFile
 from facade.survey.sheet import SheetRow, read_sheet
@@ -60,7 +61,8 @@ class Facts:
         self.footprints = Footprints(request.footprints) if request.footprints else None
         sizes = request.width_m, request.height_m, request.storey_height_m
         models = MODELS.intersection(request.formats)
-        if models and not any([*sizes, request.facades, request.footprints]):
+        has_sizes = any([*sizes, request.facades, request.footprints])
+        if models and not (has_sizes or any(Store(request.out).corrections)):
             raise FacadeError(
                 f"--format {min(models)} needs metres: give --footprints, --width-m, "
                 "--storey-height-m, or sizes in --facades"

@@ -80,6 +80,17 @@ def test_typed_facts_reach_the_tables(reviewer):
     assert building["south"] == walls()["house.jpg"]["window_wall_ratio"]
 
 
+def test_a_typed_size_gives_predict_its_metres(reviewer):
+    reviewer.change_wall("house.jpg", given={"width_m": 12, "building": "Hall"})
+    assert facade("predict", "photos", "--out=results", "--format=idf") == 0
+    assert Path("results/idf/Hall.idf").exists()
+
+    again = Reviewer("results")
+    again.change_wall("house.jpg", status="rejected")
+    again.publish()
+    assert not Path("results/idf").exists() and not table("results/buildings.csv")
+
+
 def test_a_rejected_wall_is_in_no_file(reviewer):
     assert reviewer.change_wall("house.jpg", status="rejected") is None
     reviewer.publish()
