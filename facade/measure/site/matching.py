@@ -4,23 +4,25 @@ The walls share one camera, so a wall that is plain to place helps to place the 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from facade.files import plain_name
 from facade.measure.camera import Camera
-from facade.measure.given import Given
+from facade.measure.given import MIN_METRES, Given
 from facade.measure.site.footprint import Footprint
 from facade.measure.site.frame import turn
 from facade.measure.site.match import Match
 from facade.measure.site.sighting import Sighting
-from facade.measure.site.standpoints import COUNT, Fits, Standpoints
+from facade.measure.site.standpoints import COUNT, WHOLE, Extent, Fits, Standpoints
 from facade.structures import Array
 
 SURE, LIKELY = 0.9, 0.7  # the chance at which a match needs no look, and at which it is named
 UNMAPPED = 3e-4  # the likelihood of a wall that is on no footprint
 UNMAPPED_WITHOUT_HEADING = UNMAPPED / 5
+MIN_RIVAL = 0.03  # the chance of a second side that is worth naming
+PLAIN = 0.75  # of the prominence of all buildings, that one needs in a photo with no heading
 MAX_TURN = 45  # degrees between a stated azimuth and its side's
 MAX_WIDTH_ERROR = 0.1  # likely, in a width that follows from the camera's position
 
@@ -48,7 +50,7 @@ def match_walls(
     weights = np.exp(np.log(totals).sum(axis=0))  # of the standpoints, given every wall
     weights /= weights.sum()
     return [
-        street.match(claim, sides, each, weights / total)
+        street.match(claim, sides, each and each.times((weights / total)[each.standpoint]))
         for claim, sides, each, total in zip(claims, allowed, fits, totals, strict=True)
     ]
 
@@ -83,44 +85,41 @@ class _Street:
         if not (self.standpoints and claim.sighting):
             return None
         fits = self.standpoints.fits(claim.sighting)
-        return replace(fits, likelihood=fits.likelihood * allowed[fits.side])
+        return fits.times(allowed[fits.side])
 
-    def match(self, claim: Claim, allowed: Array, fits: Fits | None, weights: Array) -> Match:
-        """`weights` make the wall's likelihoods at each standpoint into chances."""
-        shares = fits.likelihood * weights[fits.standpoint] if fits else np.empty(0)
-        chances = np.bincount(fits.side, shares, len(allowed)) if fits else np.zeros(len(allowed))
+    def match(self, claim: Claim, allowed: Array, fits: Fits | None) -> Match:
+        """The likelihoods of `fits` are chances here."""
+        chances = np.bincount(fits.side, fits.likelihood, len(allowed)) if fits else 0 * allowed
         is_located = chances.sum() > 1 - LIKELY
-        if claim.given.building and allowed.any():
-            chances = chances if is_located else allowed
-            chances = chances / chances.sum()
-        elif not is_located:
+        is_named = bool(claim.given.building and allowed.any())
+        if not (is_located or is_named):
             return Match(doubt=self._why_none(claim))
-
-        best, *others = np.argsort(-chances, kind="stable")
-        doubt = "" if chances[best] >= SURE else self._rivals([best, *others[:1]], chances)
-        if chances[best] < (SURE if self.camera.heading is None else LIKELY):
-            return Match(self.sides[best][0].name if claim.given.building else "", doubt=doubt)
+        if is_named:
+            chances = chances / chances.sum() if is_located else allowed / allowed.sum()
+        best = int(chances.argmax())
         footprint, number = self.sides[best]
+        if chances[best] < LIKELY or not (is_named or self._is_plain(best, chances)):
+            return Match(footprint.name if is_named else "", doubt=self._doubt(chances))
+
         side = footprint.sides[number]
-        stretch, is_whole = np.array([0, side.length]), not claim.is_cut
+        extent = Extent(None) if claim.is_cut else WHOLE
         if fits and is_located:
-            own = shares * (fits.side == best)
-            is_whole = bool(np.average(fits.whole, weights=own) > 0.5)
-            if not is_whole:
-                stretch, error = _stretch(fits, own * (1 - fits.whole), side.length)
-                if error > MAX_WIDTH_ERROR and not claim.given.has_size:
-                    doubt = doubt or "it is part of a side, so its size rests on the GPS position"
-        is_known = is_whole or (is_located and stretch[1] - stretch[0] > 0.1)
-        start, end = stretch.tolist()
-        return Match(
-            footprint.name,
-            number,
-            side.azimuth,
-            (start, end) if is_known else None,
-            is_whole,
-            footprint.positions(side.at(stretch)),
-            doubt,
-        )
+            extent = fits.extent_on(best)
+        doubt = "" if chances[best] >= SURE else self._doubt(chances)
+        if extent.error > MAX_WIDTH_ERROR and not claim.given.has_size:
+            doubt = doubt or "it is part of a side, so its size rests on the camera's position"
+        start, end = np.multiply(extent.fractions or (0, 1), side.length).tolist()
+        stretch = (start, end) if extent.fractions and end - start >= MIN_METRES else None
+        line = footprint.positions(side.at(np.array([start, end])))
+        return Match(footprint.name, number, side.azimuth, stretch, extent.is_whole, line, doubt)
+
+    def _is_plain(self, side: int, chances: Array) -> bool:
+        """Without a heading, no other building may come into question, whatever its shape."""
+        if self.camera.heading is not None or not self.standpoints:
+            return True
+        prominence = self.standpoints.prominence()
+        own = prominence[self.names == self.names[side]].sum()
+        return bool(chances[side] >= SURE and own > PLAIN * prominence.sum())
 
     def _why_none(self, claim: Claim) -> str:
         if claim.given.building:
@@ -131,24 +130,11 @@ class _Street:
             return "no footprint is in sight of the photo's position"
         return "the wall fits none of the footprints"
 
-    def _rivals(self, sides: list[int], chances: Array) -> str:
-        names = [
+    def _doubt(self, chances: Array) -> str:
+        first, *second = (
             f"{self.sides[side][0].name} facing {self.azimuths[side]:.0f}°"
-            if chances[side] > (1 - chances[sides[0]]) / 5
-            else "a wall with no footprint"
-            for side in sides
-        ]
+            for side in np.argsort(-chances, kind="stable")[:2]
+            if chances[side] > min(chances.max() / 2, MIN_RIVAL)
+        )
         lacking = " without a heading" * (self.camera.heading is None)
-        return f"the match is doubtful{lacking}: it may be {' or '.join(names)}"
-
-
-def _stretch(fits: Fits, weights: Array, length: float) -> tuple[Array, float]:
-    """The metres at which a wall starts and ends, and the likely relative error of its width."""
-    widths = fits.stretch[:, 1] - fits.stretch[:, 0]
-    middles = fits.stretch.mean(axis=1)
-    width, middle = np.quantile(
-        [widths, middles], 0.5, axis=1, weights=weights, method="inverted_cdf"
-    )
-    error = np.sqrt(np.average((widths - width) ** 2, weights=weights)) / max(width, 1e-6)
-    start = np.clip(middle - width / 2, 0, 1 - width)
-    return length * np.array([start, start + width]), float(error)
+        return f"the match is doubtful{lacking}: it may be {' or '.join([first, *second])}"

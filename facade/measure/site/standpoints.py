@@ -3,8 +3,9 @@
 P standpoints, S sides, F fits. Metres are east and north of the camera's stated position.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -14,14 +15,25 @@ from facade.measure.site.rays import Hits, cast, cross
 from facade.measure.site.sighting import Sighting
 from facade.structures import Array
 
-# The standard deviations in metres and degrees of a survey's instruments, and of a phone's.
-SURVEY_ERROR, PHONE_ERROR = (0.5, 1.5), (4.0, 12.0)
-SURVEYED = 0.25  # the share of photos that is expected to come from a survey
-COUNT = 6_000
+# Standard deviations in metres and degrees, each with its number of standpoints: a survey's
+# instruments, a phone, and a phone among tall buildings.
+ERRORS = {(0.5, 1.5): 1_200, (4.0, 12.0): 3_600, (9.0, 25.0): 1_200}
+COUNT = sum(ERRORS.values())
 END_ERROR, FACING_ERROR = 2.0, 7.0  # degrees, in what a photo shows
 # How likely each of these is, beside a wall that ends where its side does.
 ENDS_BEHIND_ANOTHER, ENDS_EARLY, ENDS_LATE = 0.7, 0.02, 0.003
 SEEN_OVER_ANOTHER, FACES_ELSEWHERE = 0.03, 0.003
+
+
+class Extent(NamedTuple):
+    """How much of its side a wall is."""
+
+    fractions: tuple[float, float] | None  # at which it starts and ends
+    is_whole: bool = False
+    error: float = 0  # likely, in its width, as a share of that
+
+
+WHOLE = Extent((0, 1), is_whole=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +46,25 @@ class Fits:
     whole: Array  # (F,) the chance that the wall is all of the side
     stretch: Array  # (F, 2) the fractions of the side at which it starts and ends
 
+    def times(self, factors: Array) -> Fits:
+        return replace(self, likelihood=self.likelihood * factors)
+
+    def extent_on(self, side: int) -> Extent:
+        weights = self.likelihood * (self.side == side)
+        if np.average(self.whole, weights=weights) > 0.5:
+            return WHOLE
+        weights *= 1 - self.whole
+        widths, middles = np.diff(self.stretch)[:, 0], self.stretch.mean(axis=1)
+        width, middle = np.quantile(
+            [widths, middles], 0.5, axis=1, weights=weights, method="inverted_cdf"
+        ).tolist()
+        spread = np.sqrt(np.average((widths - width) ** 2, weights=weights))
+        start = min(max(middle - width / 2, 0), 1 - width)
+        return Extent((start, start + width), error=float(spread) / max(width, 1e-6))
+
 
 @cache
-def _errors() -> tuple[Array, Array]:
+def _spread() -> tuple[Array, Array]:
     """(P, 2) metres and (P,) quantiles, spread evenly and the same in every run."""
     steps = 1.2207440846 ** -np.arange(1, 4)  # the golden ratio's sibling in three dimensions
     quantiles = (0.5 + np.outer(np.arange(COUNT), steps)) % 1
@@ -49,9 +77,8 @@ class Standpoints:
     def __init__(self, sides: Array, heading: float | None) -> None:
         """`sides` are (S, 2, 2) ends."""
         self.sides = sides
-        offsets, quantiles = _errors()
-        is_surveyed = np.arange(COUNT) < SURVEYED * COUNT
-        metres, degrees = np.where(is_surveyed[:, None], SURVEY_ERROR, PHONE_ERROR).T
+        offsets, quantiles = _spread()
+        metres, degrees = np.repeat([*ERRORS], [*ERRORS.values()], axis=0).T
         self.places = offsets * metres[:, None]
         self.headings = 360 * quantiles if heading is None else heading + ndtri(quantiles) * degrees
         self.along = sides[:, 1] - sides[:, 0]
@@ -82,6 +109,11 @@ class Standpoints:
         in_sight = np.where(hits.is_first, 1, SEEN_OVER_ANOTHER)
         likelihood = either.prod(axis=1) * (facing + FACES_ELSEWHERE) * in_sight
         return Fits(standpoint, side, likelihood, whole, stretch)
+
+    def prominence(self) -> Array:
+        """(S,) how much each side fills the view all round, with the near ones counting most."""
+        hits = cast(np.zeros((360, 2)), np.arange(360), self.sides)
+        return np.bincount(hits.side, hits.is_first / hits.distance**2, len(self.sides))
 
     def _cast(self, angle: float) -> Hits:
         return cast(self.places, self.headings + angle, self.sides)

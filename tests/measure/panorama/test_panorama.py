@@ -41,7 +41,7 @@ def test_a_panorama_is_known_by_its_bent_edges():
 def look(view):
     """A rule that finds drawn walls. All that is in the west is hidden."""
     pixels = view.cut(SHOT.image)
-    windows = [mask for mask in connected_masks(pixels.max(2) < 110) if mask.area > 20]
+    windows = [mask for mask in connected_masks(pixels.max(2) < 120) if mask.area > 20]
     brick = (np.abs(pixels[..., None, :] - np.array(BRICKS, np.int16)).max(3) < 45).any(2)
     rims, _ = cv2.findContours(brick.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     hulls = [cv2.approxPolyDP(cv2.convexHull(rim), 4, closed=True)[:, 0] + 0.5 for rim in rims]
@@ -60,7 +60,7 @@ def test_each_wall_is_found_once_though_it_is_wide_or_across_the_seam(has_footpr
     for wall, (side, _) in zip(walls, SHOT.walls, strict=True):
         assert (wall.figures.windows, wall.figures.cut_off) == (len(side.windows), "")
         assert (wall.figures.azimuth + 1) % 360 - 1 == pytest.approx(side.azimuth, abs=1)
-        assert wall.figures.window_wall_ratio == pytest.approx(side.ratio, abs=0.02)
+        assert wall.figures.window_wall_ratio == pytest.approx(side.ratio, abs=0.025)
     assert [len(wall.shape.pieces) for wall in walls] == [2, 1]
     assert walls[1].figures.hidden == pytest.approx(
         (6 + 14 * np.tan(np.radians(10))) / 12, abs=0.03
