@@ -69,13 +69,13 @@ def _size(wall: SeenWall) -> Iterator[str]:
     for length, borders in CUTS_THE.items():
         if length in scale.source and borders.intersection(wall.cut_off):
             yield f"the size rests on the {length}, which the photo cuts off"
-    if wall.given.width_m and wall.given.height_m:
+    if " and " in scale.source:
         if abs(math.log(scale.across / scale.down)) > MAX_CONTRADICTION + 2 * error:
             yield "the given width and height contradict the wall's proportions in the photo"
     elif error > MAX_ASPECT_ERROR:
-        other = "height" if wall.given.width_m else "width"
+        other = "width" if "height" in scale.source else "height"
         yield f"the {other} is uncertain, as the photo does not fix the wall's proportions"
-    if wall.storey_height and (wall.given.width_m or wall.given.height_m):
+    if wall.storey_height and scale.source != "storey height":
         metres = wall.storey_height * scale.down
         if not STOREY_METRES[0] <= metres <= STOREY_METRES[1]:
             yield f"the given size makes a storey {metres:.1f} m high"

@@ -40,6 +40,10 @@ def caption(wall: WallFigures) -> str:
         parts.append(f"{wall.width_m:.1f} x {wall.height_m:.1f} m")
     if wall.hidden and round(wall.hidden, 2):
         parts.append(f"{wall.hidden:.0%} hidden")
+    if wall.building:
+        parts.append(f"building {wall.building}")
+    if wall.azimuth is not None:
+        parts.append(f"facing {round(wall.azimuth) % 360}°")
     return ", ".join(parts)
 
 

@@ -49,6 +49,8 @@ class PhotoWall:
     @property
     def mean_height(self) -> float | None:
         """That of a rectangle with its width and area, so a gable counts by half."""
+        if self.figures.cut_off:  # the photo's edge cuts it at a slant
+            return self.figures.height_m
         area, width = self.figures.wall_area_m2, self.figures.width_m
         return area / width if area and width else None
 

@@ -27,13 +27,15 @@ def rectangle(
     depth = max(lengths[1::2]) or width
 
     corners: list[Corner] = []
-    measured, corner = {}, np.zeros(2)
+    measured: dict[int, MeasuredSide] = {}
+    corner = np.zeros(2)
     for turns, (edge, length) in enumerate(zip(edges, (width, depth) * 2, strict=True)):
         along = length * towards(_azimuth(front) - 90 * (turns + 1))
         widths = np.array([_width(side) or width for side in edge] or [length])
         measured.update(enumerate(edge, start=len(corners)))
         for share in widths / widths.sum():
-            corners.append(Corner(*corner.round(6).tolist()))
+            east, north = corner.round(6).tolist()
+            corners.append(Corner(east, north))
             corner = corner + share * along
     return Footprint(name, [[corners]]), measured
 

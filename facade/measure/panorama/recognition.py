@@ -14,7 +14,8 @@ WORKING_SIZE = Size(512, 1024)
 MAX_SEAM_STEP = 10  # grey levels, beyond thrice the step between any two columns there
 CHAIN_PIXELS = 30, 500  # a longer chain is the horizon or a camera's mount, straight either way
 MAX_WAVER = 0.55  # pixels about a line or an arc, as a root mean square
-CLEAR_LEAD = 1.6
+CLEAR_LEAD = 0.25  # pixels by which the one must fit better
+MAX_POLE_RANGE = 20  # grey levels in the top and in the bottom row, each of which is one point
 
 
 def is_equirectangular(photo: Array) -> bool:
@@ -26,7 +27,10 @@ def is_equirectangular(photo: Array) -> bool:
     if not _ends_meet(grey):
         return False
     straight, bent = _edge_votes(grey)
-    return bent > straight
+    if straight or bent:
+        return bent > straight
+    # Far walls are too small to tell by. An ordinary photo of a wall has some straight edge.
+    return bool(np.ptp(grey[[0, -1]], axis=1).max() < MAX_POLE_RANGE < np.ptp(grey, axis=1).max())
 
 
 def _ends_meet(grey: Array) -> bool:
@@ -48,8 +52,8 @@ def _edge_votes(grey: Array) -> tuple[int, int]:
             points = np.column_stack([columns + x, rows + y]) + 0.5
             off_line = _waver(points - points.mean(axis=0))
             off_arc = _waver(sphere.rays(camera, points)) * WORKING_SIZE.width / math.tau
-            straight += count * (off_line < min(MAX_WAVER, off_arc / CLEAR_LEAD))
-            bent += count * (off_arc < min(MAX_WAVER, off_line / CLEAR_LEAD))
+            straight += count * (off_line < min(MAX_WAVER, off_arc - CLEAR_LEAD))
+            bent += count * (off_arc < min(MAX_WAVER, off_line - CLEAR_LEAD))
     return straight, bent
 
 

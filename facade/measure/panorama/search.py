@@ -14,7 +14,7 @@ from facade.measure.edges import middles
 from facade.measure.outline import corners_of, cut_borders, in_view
 from facade.measure.panorama import sphere
 from facade.measure.panorama.scenes import edges_on, points_in, polygon_in, view_of
-from facade.measure.panorama.view import View
+from facade.measure.panorama.view import View, pixel_centres
 from facade.measure.scene import Outline, Scene
 from facade.structures import Array, Instances
 
@@ -124,7 +124,7 @@ def _hidden(panorama: Camera, finds: list[_Find]) -> Array | None:
     """Each wall's part comes from the view that it was found in."""
     step = panorama.size.width / HIDDEN_WIDTH
     hidden = np.zeros((max(round(panorama.size.height / step), 1), HIDDEN_WIDTH), bool)
-    centres = (np.dstack(np.indices(hidden.shape)[::-1]) + 0.5) * step
+    centres = pixel_centres((0, 0, *hidden.shape[::-1])) * step
     for find in finds:
         if find.scene.hidden is None:
             return None

@@ -75,7 +75,7 @@ class View:
         if max(pixels.shape) > MAX_REMAP_SIDE:
             pixels = cv2.resize(pixels, None, None, 0.5, 0.5, cv2.INTER_AREA)
         scale = np.divide(pixels.shape[:2], self.panorama.size)[::-1].astype(np.float32)
-        places = self.to_panorama(_centres((0, 0, *self.size[::-1]))) * scale - 0.5
+        places = self.to_panorama(pixel_centres((0, 0, *self.size[::-1]))) * scale - 0.5
         # Within a pixel of the photo lies its seam. Further out is what was cropped away.
         nearest = places.clip(0, np.subtract(pixels.shape[1::-1], 1).astype(np.float32))
         places = np.where(np.abs(places - nearest) < 1, nearest, places)
@@ -99,7 +99,7 @@ def _rotation(yaw: float, pitch: float) -> Array:
     return cv2.Rodrigues(about_y)[0] @ cv2.Rodrigues(about_x)[0]
 
 
-def _centres(box: tuple[int, ...]) -> Array:
+def pixel_centres(box: tuple[int, ...]) -> Array:
     """(h, w, 2) of the pixels in a box."""
     x0, y0, x1, y1 = box
     across, down = (np.arange(*ends, dtype=np.float32) + 0.5 for ends in ((x0, x1), (y0, y1)))
@@ -125,6 +125,6 @@ def _moved_mask(mask: Mask, forth: Mapping, back: Mapping, size: Size) -> Mask:
     x1, y1 = np.clip(rim.max(axis=0) + RIM, 0, size[::-1]).astype(int).tolist()
     if x1 <= x0 or y1 <= y0:
         return NO_MASK
-    places = (back(_centres((x0, y0, x1, y1))) - (mask.x, mask.y) - 0.5).astype(np.float32)
+    places = (back(pixel_centres((x0, y0, x1, y1))) - (mask.x, mask.y) - 0.5).astype(np.float32)
     coverage = cv2.remap(bitmap * 255, places.clip(-2, MAX_REMAP_SIDE), None, cv2.INTER_LINEAR)
     return Mask.tight(x0, y0, coverage > 127)

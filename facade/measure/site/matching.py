@@ -24,6 +24,7 @@ UNMAPPED_WITHOUT_HEADING = UNMAPPED / 5
 MIN_RIVAL = 0.03  # the chance of a second side that is worth naming
 PLAIN = 0.75  # of the prominence of all buildings, that one needs in a photo with no heading
 MAX_TURN = 45  # degrees between a stated azimuth and its side's
+MAX_OVERHANG = 0.15  # of a wall's width, beyond the end of its side
 MAX_WIDTH_ERROR = 0.1  # likely, in a width that follows from the camera's position
 
 
@@ -106,9 +107,11 @@ class _Street:
         if fits and is_located:
             extent = fits.extent_on(best)
         doubt = "" if chances[best] >= SURE else self._doubt(chances)
-        if extent.error > MAX_WIDTH_ERROR and not claim.given.has_size:
-            doubt = doubt or "it is part of a side, so its size rests on the camera's position"
         start, end = np.multiply(extent.fractions or (0, 1), side.length).tolist()
+        if max(-start, end - side.length) > MAX_OVERHANG * (end - start):
+            doubt = doubt or "it runs past the end of its side, so it may take in a neighbour"
+        elif extent.error > MAX_WIDTH_ERROR and not claim.given.has_size:
+            doubt = doubt or "it is part of a side, so its size rests on the camera's position"
         stretch = (start, end) if extent.fractions and end - start >= MIN_METRES else None
         line = footprint.positions(side.at(np.array([start, end])))
         return Match(footprint.name, number, side.azimuth, stretch, extent.is_whole, line, doubt)

@@ -23,6 +23,7 @@ END_ERROR, FACING_ERROR = 2.0, 7.0  # degrees, in what a photo shows
 # How likely each of these is, beside a wall that ends where its side does.
 ENDS_BEHIND_ANOTHER, ENDS_EARLY, ENDS_LATE = 0.7, 0.02, 0.003
 SEEN_OVER_ANOTHER, FACES_ELSEWHERE = 0.03, 0.003
+MAX_OVERRUN = 3  # lengths of a side, for a ray that runs almost along it
 
 
 class Extent(NamedTuple):
@@ -59,8 +60,8 @@ class Fits:
             [widths, middles], 0.5, axis=1, weights=weights, method="inverted_cdf"
         ).tolist()
         spread = np.sqrt(np.average((widths - width) ** 2, weights=weights))
-        start = min(max(middle - width / 2, 0), 1 - width)
-        return Extent((start, start + width), error=float(spread) / max(width, 1e-6))
+        fractions = middle - width / 2, middle + width / 2
+        return Extent(fractions, error=float(spread) / max(width, 1e-6))
 
 
 @cache
@@ -91,9 +92,8 @@ class Standpoints:
         seen = heading[:, None] + (wall.left, wall.right)
         early = turn(seen - bearing(ends)) * (1, -1)  # by how much the wall stops short
         rays, along = towards(seen), self.along[side, None]
-        with np.errstate(divide="ignore"):
-            fractions = cross(ends[:, :1], rays) / cross(rays, along)
-        stretch = np.where(early > 0, fractions, (0, 1)).clip(0, 1)
+        fractions = cross(ends[:, :1], rays) / np.minimum(cross(rays, along), -1e-6)
+        stretch = fractions.clip(-MAX_OVERRUN, 1 + MAX_OVERRUN)
 
         reach = np.linalg.norm(ends[:, :1] + stretch[..., None] * along, axis=2)
         beyond = wall.left - 2 * END_ERROR, wall.right + 2 * END_ERROR

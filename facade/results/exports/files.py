@@ -2,8 +2,9 @@
 
 import itertools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from facade.files import plain_name
 from facade.measure.buildings.building import Building
@@ -27,7 +28,7 @@ MAX_STEM = 200  # bytes
 def write_models(store: Store, buildings: Sequence[Building], outputs: Collection[str]) -> None:
     """The files of buildings that are no more are set aside."""
     writers = [writer for output, writer in WRITERS.items() if output in outputs]
-    files = {}
+    files: dict[str, Callable[[Path], None]] = {}
     for building, stem in _stems(buildings):
         if model := model_of(building):
             files |= {name.format(stem): partial(write, model=model) for name, write in writers}

@@ -88,7 +88,8 @@ class Footprints:
         return np.column_stack(self.to_map.transform(positions[:, 1], positions[:, 0]))
 
     def _positions(self, points: Array) -> Array:
-        return np.column_stack(self.to_map.transform(*points.T, direction="INVERSE")[::-1])
+        x, y = points.T
+        return np.column_stack(self.to_map.transform(x, y, direction="INVERSE")[::-1])
 
     def _metric_crs(self, frame: Frame) -> int:
         """The file's own, if its units are true metres here, or else the UTM zone."""

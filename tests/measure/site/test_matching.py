@@ -72,6 +72,12 @@ def test_part_of_a_side_does_not_get_its_whole_length(measured, houses, width):
     assert (wall.width_m, wall.size_from) == (pytest.approx(width, rel=0.07), "position")
 
 
+def test_an_outline_that_takes_in_a_neighbour_is_flagged(measured):
+    shot = StreetShot([house("ab", -9, 16, 9, 26)])
+    (wall,) = measured(shot, mapped=[house("a", -9, 16, 1, 26), house("b", 1, 16, 9, 26)])
+    assert wall.check
+
+
 def test_a_camera_between_two_like_houses_is_flagged_and_a_person_settles_it(measured):
     shot = StreetShot(TERRACE[4:5], error=(3, 0, 0))
     (wall,) = measured(shot, mapped=TERRACE)
