@@ -55,8 +55,11 @@ def starting_model(
     config: RunConfig, pretrained: bool = False, source: TrainedNetwork | None = None
 ) -> TrainedNetwork:
     options = dict(config.model)
-    if source and "overview" in options:  # so that fine-tuning keeps a wall finder
-        options["overview"] = options["overview"] or source.description.options.get("overview")
+    if source:
+        inherited = source.description.options.get("overview")
+        pretrained &= bool(options.get("overview") and not inherited)  # only a new encoder needs it
+        if inherited and not options.get("overview", True):  # fine-tuning keeps the wall finder
+            options["overview"] = inherited
     description = Description(
         architecture=options.pop("architecture"),
         options=options,
@@ -67,7 +70,7 @@ def starting_model(
         split=config.split,
     )
     try:
-        model = TrainedNetwork(description.build(pretrained and not source), description)
+        model = TrainedNetwork(description.build(pretrained), description)
     except (TypeError, ValueError, RuntimeError) as error:
         raise FacadeError(f"the settings under model do not make a network: {error}") from error
     if source:

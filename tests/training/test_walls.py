@@ -4,12 +4,15 @@ from pathlib import Path
 
 import pytest
 import torch
-from helpers import facade, write_coco
+from helpers import facade, untrained, write_coco
 from safetensors.torch import load_file
 
+from facade.models.backbone import create_backbone
+from facade.models.walls.dinov2 import weights_file
 from facade.models.weights import load_weights
-from facade.training.config import composed
+from facade.training.config import RunConfig, checked, composed
 from facade.training.run import train
+from facade.training.start import starting_model
 
 SMALL = [
     *("model=dense", "model.backbone=test_resnet", "pretrained=false", "trainer.accelerator=cpu"),
@@ -50,3 +53,15 @@ def test_fine_tuning_changes_only_what_is_labelled(finder, names, changed):
     assert moved & {"head", "walls", "encoder"} == changed
     assert load_weights("run").description.classes == ["window"]
     assert facade("train", "resume=run", "trainer.max_steps=3") == 0
+
+
+def test_an_encoder_that_init_from_lacks_starts_from_its_published_weights(monkeypatch):
+    monkeypatch.setattr(
+        "facade.models.dense.network.create_backbone", lambda name, _: create_backbone(name, False)
+    )
+    config = checked(RunConfig, composed(*SMALL, *FINDER))
+    started = starting_model(config, pretrained=True, source=untrained(*SMALL))
+    name = "blocks.0.mlp.fc1.weight"
+    assert torch.equal(
+        started.network.encoder.vit.get_parameter(name), load_file(weights_file())[name]
+    )
