@@ -8,7 +8,7 @@ import numpy as np
 from facade.measure.scene import Origin
 from facade.measure.wall import SeenWall
 
-MIN_SCORE = 0.8  # the overlap with the true wall that the model expects
+MIN_SCORE = 0.9  # the overlap with the true wall that the model expects
 MAX_HIDDEN = 0.4  # of the wall
 MAX_VIEW_ANGLE = 62  # degrees from square on
 MAX_EXTRA_ROWS = 0  # floors of openings beyond the storeys
