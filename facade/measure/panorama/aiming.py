@@ -15,7 +15,8 @@ from facade.structures import Array
 MIN_DEGREES = 5  # of a side that must be in sight
 MIN_WIDTH_SHARE = 0.2  # of a side's length, that it must turn to the camera
 MARGIN = 15  # degrees beside a side, for the errors of the camera's position and heading
-BELOW, ABOVE = 8, 25  # metres from the camera's height that a first view takes in
+HALF_ANGLES = 30, 80  # degrees; in a narrower view a model cannot tell where a wall ends
+BELOW, ABOVE = 8, 32  # metres from the camera's height that a first view takes in
 
 
 def first_views(camera: Camera, footprints: Sequence[Footprint] | None) -> list[View]:
@@ -44,6 +45,6 @@ def _view(camera: Camera, heading: float, ends: Array) -> View:
     middle, span = _middle_and_span(ends)
     distance = shapely.LineString(ends).distance(shapely.Point(0, 0))
     below, above = np.degrees(np.arctan2((BELOW, ABOVE), distance)).tolist()
-    half_angles = np.minimum((span / 2 + MARGIN, (above + below) / 2), 80)
+    half_angles = np.clip((span / 2 + MARGIN, (above + below) / 2), *HALF_ANGLES)
     yaw = float(turn(middle - heading))
     return View.towards(camera, yaw, (above - below) / 2, np.tan(np.radians(half_angles)))
