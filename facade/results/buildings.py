@@ -17,9 +17,10 @@ def buildings_of(records: Iterable[Record]) -> list[Building]:
     buildings = []
     for record in records:
         has_azimuth = record.given.for_wall(1).azimuth is not None
+        mapped = {footprint.name for footprint in record.given.footprints or ()}
         for wall in _walls(record):
-            if wall.figures.building:
-                named[plain_name(wall.figures.building)].append(wall)
+            if name := wall.figures.building:  # letter case counts in an id, but not as typed
+                named[name if name in mapped else plain_name(name)].append(wall)
             elif wall.figures.wall == 1 and (wall.figures.width_m or has_azimuth):
                 buildings.append(Building(record.photo.name, [wall], record.photo.stem))
     for walls in named.values():

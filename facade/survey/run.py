@@ -2,7 +2,6 @@
 
 import logging
 import math
-from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,13 +9,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from facade.errors import FacadeError, report
-from facade.measure.buildings.rows import NO_SIZE, NO_WALL_MEASURED
 from facade.measure.given import Given
 from facade.measure.walls import measure
 from facade.progress import track
-from facade.results.buildings import buildings_of
 from facade.results.corrected import uncorrected, up_to_date
-from facade.results.formats import MODELS
 from facade.results.lock import locked
 from facade.results.outputs import (
     Pixels,
@@ -24,10 +20,9 @@ from facade.results.outputs import (
     set_aside_files,
     write_missing_files,
 )
-from facade.results.pictures import plural
-from facade.results.record import TURN_IGNORED, Findings, Photo, Record
+from facade.results.record import Findings, Photo, Record
 from facade.results.store import Settings, Store
-from facade.survey import earlier
+from facade.survey import earlier, remarks
 from facade.survey.photos import PhotoFile
 from facade.survey.publishing import publish
 from facade.survey.request import Facts, Request, Stated
@@ -73,8 +68,8 @@ def survey(surveyor: Surveyor, request: Request, facts: Facts) -> int:
             log.warning("Stopped; run the same command again to go on")
             raise
         run.write_tables()
-        _remark_on_buildings(store, run.outputs)
-        log.info("%s", _closing_line(store, request.out))
+        remarks.on_buildings(store, run.outputs)
+        log.info("%s", remarks.closing_line(store, request.out))
     return len(photos) - run.finished
 
 
@@ -131,7 +126,7 @@ class _Run:
             report(error)
         else:
             self.finished += 1
-            _remark_on(record)
+            remarks.on_photo(record)
 
     def _record(
         self, file: PhotoFile, stated: Stated, findings: Findings, before: Record | None
@@ -155,37 +150,3 @@ class _Run:
 def _shown(record: Record) -> object:
     """What a photo's files show."""
     return record.measurement, record.findings.objects, record.given
-
-
-def _remark_on(record: Record) -> None:
-    if record.findings.quarter_turns:
-        log.warning("%s: %s", record.photo.name, TURN_IGNORED)
-    has_metres = any(wall.figures.width_m for wall in record.measurement.walls[:1])
-    if (record.given.width_m or record.given.height_m) and not has_metres:
-        log.warning("%s: there is no outlined wall that could take its size", record.photo.name)
-
-
-def _remark_on_buildings(store: Store, outputs: Collection[str]) -> None:
-    if not MODELS.intersection(outputs):
-        return
-    buildings = buildings_of(store.records())
-    for building in buildings:
-        if not building.height:
-            reason = NO_SIZE if building.used else NO_WALL_MEASURED
-            log.warning("%s gets no model: %s", building.name, reason)
-    if not buildings:
-        log.warning("There is no model to write, as no wall has a building or a size")
-
-
-def _closing_line(store: Store, out: Path) -> str:
-    count: Counter[str] = Counter()
-    for record in store.records():
-        walls = [wall.figures for wall in record.measurement.walls]
-        flagged = sum(bool(wall.check) for wall in walls)
-        count.update(photos=1, walls=len(walls), flagged=flagged, empty=int(not walls))
-    line = f"Results for {plural(count['photos'], 'photo')} in {out}"
-    if count["empty"]:
-        line += f", {count['empty']} of them with no wall"
-    verb = "needs" if count["flagged"] == 1 else "need"
-    line += f". {count['flagged']} of {plural(count['walls'], 'wall')} {verb} a look"
-    return line + (": see `check` in walls.csv." if count["flagged"] else ".")

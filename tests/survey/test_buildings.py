@@ -46,13 +46,15 @@ def test_photos_and_footprints_give_models_with_nothing_typed(looks):
     assert (len(looks), files("out/idf"), files("out/earlier-1/idf")) == (2, [], ["way_1.idf"])
 
 
-def test_a_labelled_panorama_keeps_its_own_pixels_and_joins_the_seam():
+def test_a_labelled_panorama_keeps_its_own_pixels_and_joins_the_seam(looks):
     shot = StreetShot(HOUSES, heading=5, lens_mm=None)
     shot.save_labelled("labels/a.jpg")
     save_footprints("f.geojson", HOUSES)
     options = "--footprints=f.geojson", "--rectify", "--format=labelme"
     assert facade("measure", "labels", *options, "--out=out") == 0
     assert facade("measure", "out/labelme", "--out=again") == 0
+    assert facade("predict", "labels", "--walls=labels", "--out=found") == 0
+    assert [row["windows"] for row in table("found/walls.csv")] == ["12", "12"]
     sides = {side.house.name: side for side, _ in shot.walls}
     for row, again in zip(table("out/walls.csv"), table("again/walls.csv"), strict=True):
         side = sides.pop(row["building"])

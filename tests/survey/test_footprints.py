@@ -61,24 +61,24 @@ def test_a_building_is_named_by_its_id(members, name):
     assert [each.name for each in near(json.dumps(feature(**members)))] == [name]
 
 
-def test_parts_of_one_building_are_united_and_neighbours_touch_it(caplog):
+def test_each_feature_is_one_building_and_neighbours_touch(caplog):
     parts = shapely.MultiPolygon(
         [HOUSE, shapely.box(-30, 16, -10, 36) - shapely.box(-25, 20, -15, 30)]
     )
     found = near(
         collection(
             feature(parts, id="a"),
-            feature(shapely.box(-6, 26, 6, 30), id="a"),
-            feature(shapely.box(6, 16, 12, 30), id="b"),
+            feature(shapely.box(6, 16, 12, 30), id="A"),
+            feature(shapely.box(0, -20, 9, -10), id="a"),
             feature(shapely.Polygon([(20, 0), (30, 10), (30, 0), (20, 10)]), id="crossed"),
             feature(shapely.box(500, 0, 510, 10), id="far"),
             feature(shapely.Point(0, 5)),
             {"type": "Feature", "geometry": None},
         )
     )
-    assert [each.name for each in found] == ["a", "b", "crossed"]
-    assert sorted(round(wing.area) for wing in found[0].polygons) == [168, 300]
-    assert [round(side.length) for side in found[0].sides if side.is_shared] == [14]
+    assert [each.name for each in found] == ["A", "a", "a (feature 3)", "crossed"]
+    assert sorted(round(wing.area) for wing in found[1].polygons) == [120, 300]
+    assert [round(side.length) for side in found[1].sides if side.is_shared] == [10]
     assert "left out: 2" in caplog.text
 
 

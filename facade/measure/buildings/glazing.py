@@ -1,35 +1,26 @@
 """Laying out a wall's openings, so that they keep its glazing ratio and any format takes them.
 
-They are rectangles, each inside one storey and clear of the others. A box is left, bottom,
-right and top, in metres from the wall's bottom left corner.
+They are rectangles, each inside one storey and clear of the others.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
 
+from facade.measure.buildings.apertures import (
+    GAP,
+    MIN_SIDE,
+    Aperture,
+    Box,
+    area,
+    glazed_area,
+    is_large_enough,
+)
+from facade.measure.buildings.infill import assumed_windows
 from facade.structures import Array
 
-Box = tuple[float, float, float, float]
-
-GAP = 0.004  # metres of wall around an opening
-MIN_SIDE = 0.05
 MIN_PIECE = 0.3  # of an opening's height, that must lie in a storey for it to stay there
-USUAL_WINDOW = 1.2, 0.5  # its width in metres, and its share of a storey's height
-SILL = 0.6  # the share of the wall above and below an assumed window, that lies below it
-MAX_BAYS = 200
-
-
-class Aperture(NamedTuple):
-    label: str  # window, shop or door
-    box: Box
-    is_assumed: bool = False
-
-    @property
-    def is_glazed(self) -> bool:
-        return self.label != "door"
 
 
 def laid_out(
@@ -42,24 +33,12 @@ def laid_out(
         return [[] for _ in panels]
     target = ratio * width * height
     rows = [_clear_of_each_other(_clipped(seen, panel)) for panel in panels]
-    for row, added in zip(rows, _assumed(rows, panels, target), strict=True):
+    for row, added in zip(rows, assumed_windows(rows, panels, target), strict=True):
         row += added
     rooms = [_rooms(row, panel) for row, panel in zip(rows, panels, strict=True)]
-    if _glazed_area(rooms) < min(target, sum(map(_area, panels))):  # only ribbons hold so much
+    if glazed_area(rooms) < min(target, sum(map(area, panels))):  # only ribbons hold so much
         rows = rooms = [[Aperture("window", panel, is_assumed=True)] for panel in panels]
     return _resized(rows, rooms, target)
-
-
-def _area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
-
-
-def _is_large_enough(box: Box) -> bool:
-    return min(box[2] - box[0], box[3] - box[1]) >= MIN_SIDE
-
-
-def _glazed_area(rows: list[list[Aperture]]) -> float:
-    return sum(_area(each.box) for row in rows for each in row if each.is_glazed)
 
 
 def _clipped(seen: Sequence[Aperture], panel: Box) -> Iterator[Aperture]:
@@ -76,7 +55,7 @@ def _clear_of_each_other(apertures: Iterator[Aperture]) -> list[Aperture]:
         box = each.box
         for other in kept:
             box = _beside(box, other.box)
-        if _is_large_enough(box):
+        if is_large_enough(box):
             kept.append(each._replace(box=box))
     return kept
 
@@ -90,40 +69,7 @@ def _beside(box: Box, other: Box) -> Box:
         (left, bottom, right, min(top, other[1] - 2 * GAP)),
         (left, max(bottom, other[3] + 2 * GAP), right, top),
     ]
-    return max(filter(_is_large_enough, parts), key=_area, default=(0, 0, 0, 0))
-
-
-def _assumed(rows: list[list[Aperture]], panels: list[Box], target: float) -> list[list[Aperture]]:
-    """Windows for what was not seen, in the widest bare stretches of the storeys."""
-    storey = panels[0][3] - panels[0][1]
-    width, height = USUAL_WINDOW[0], USUAL_WINDOW[1] * storey
-    if windows := [each.box for row in rows for each in row if each.label == "window"]:
-        width, height = np.median(np.diff(np.reshape(windows, (-1, 2, 2)), axis=1), axis=0)[0]
-    count = round((target - _glazed_area(rows)) / (width * height))
-    if target and not _glazed_area(rows):  # the same on every storey
-        count = len(rows) * max(round(count / len(rows)), 1)
-
-    gaps = [(n, *gap) for n, row in enumerate(rows) for gap in _bare_stretches(row, panels[n])]
-    lengths = np.array([end - start for _, start, end in gaps])
-    bays = (lengths[:, None] / np.arange(1, MAX_BAYS + 1)).ravel()
-    widest = np.argsort(-bays, kind="stable")[: max(count, 0)]
-    counts = np.bincount(widest[bays[widest] > 4 * MIN_SIDE] // MAX_BAYS, minlength=len(gaps))
-    added: list[list[Aperture]] = [[] for _ in rows]
-    for (n, start, end), count in zip(gaps, counts.tolist(), strict=True):
-        bottom = panels[n][1] + SILL * (storey - height)
-        for bay in range(count):
-            middle = start + (bay + 0.5) * (end - start) / count
-            half = min(width, 0.8 * (end - start) / count) / 2
-            box = middle - half, bottom, middle + half, bottom + height
-            added[n].append(Aperture("window", box, is_assumed=True))
-    return added
-
-
-def _bare_stretches(row: list[Aperture], panel: Box) -> Iterator[tuple[float, float]]:
-    start = panel[0]
-    for left, _, right, _ in [*sorted(each.box for each in row), (panel[2], 0, panel[2], 0)]:
-        yield start, max(left, start)
-        start = max(start, right)
+    return max(filter(is_large_enough, parts), key=area, default=(0, 0, 0, 0))
 
 
 def _rooms(row: list[Aperture], panel: Box) -> list[Aperture]:
@@ -143,7 +89,7 @@ def _resized(
     rows: list[list[Aperture]], rooms: list[list[Aperture]], target: float
 ) -> list[list[Aperture]]:
     """All glazing shrinks about its middle, or grows into its room, by one share."""
-    is_too_much = _glazed_area(rows) >= target
+    is_too_much = glazed_area(rows) >= target
     limits = [[_middle(each) for each in row] for row in rows] if is_too_much else rooms
 
     def moved(share: float) -> list[list[Aperture]]:
@@ -153,10 +99,10 @@ def _resized(
         ]
 
     def excess(share: float) -> float:
-        return _glazed_area(moved(share)) - target
+        return glazed_area(moved(share)) - target
 
     share = brentq(excess, 0, 1, xtol=1e-6) if excess(0) * excess(1) < 0 else float(bool(excess(0)))
-    return [[each for each in row if _is_large_enough(each.box)] for row in moved(share)]
+    return [[each for each in row if is_large_enough(each.box)] for row in moved(share)]
 
 
 def _middle(aperture: Aperture) -> Aperture:

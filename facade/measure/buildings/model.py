@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from facade.measure.buildings.apertures import Aperture, Box
 from facade.measure.buildings.building import Basis, Building, BuildingSide
-from facade.measure.buildings.glazing import Aperture, Box, laid_out
+from facade.measure.buildings.glazing import laid_out
 from facade.measure.buildings.parts import PhotoWall
 from facade.measure.buildings.rows import building_check
 from facade.measure.site.footprint import Footprint, Side

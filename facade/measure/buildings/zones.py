@@ -7,8 +7,8 @@ from enum import Enum, auto
 import numpy as np
 import shapely
 
+from facade.measure.buildings.apertures import Aperture
 from facade.measure.buildings.building import Basis
-from facade.measure.buildings.glazing import Aperture
 from facade.measure.buildings.model import Model, ModelWall
 from facade.measure.outline import corners_of
 from facade.measure.site.frame import bearing, turn

@@ -3,6 +3,7 @@
 import json
 import logging
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,10 +39,13 @@ def read_shapes(path: Path) -> tuple[list[Shape], CRS]:
     content = _content(path)
     features = content.get("features", [content])
     shapes: list[Shape] = []
+    names: Counter[str] = Counter()
     without = 0
     for number, feature in enumerate(features, start=1):
         try:
             name = _name(feature) or f"footprint {number}"
+            names[name] += 1
+            name += f" (feature {number})" * (names[name] > 1)
             polygons = _polygons(feature.get("geometry", feature))
             own = [Shape(name, rings, _bounds(rings[0])) for rings in polygons if rings]
         except (AttributeError, LookupError, TypeError, ValueError) as error:

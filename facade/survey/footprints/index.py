@@ -32,13 +32,17 @@ class Footprints:
         self.to_map = Transformer.from_crs(LONGITUDE_LATITUDE, self.crs, always_xy=True)
         self.by_name: dict[str, list[int]] = defaultdict(list)
         for number, shape in enumerate(self.shapes):
-            self.by_name[plain_name(shape.name)].append(number)
+            self.by_name[shape.name].append(number)
+        self.spellings = {plain_name(name): name for name in self.by_name}
         self.footprint = cache(self._footprint)
 
     def for_photo(self, position: Position | None, building: str) -> list[Footprint]:
         """Those in sight of a position, and the one that a person has named."""
         in_sight = self._in_sight(Frame(position)) if position else []
-        names = sorted({plain_name(name) for name in [*in_sight, building]})
+        named = (
+            building if building in self.by_name else self.spellings.get(plain_name(building), "")
+        )
+        names = sorted({*in_sight, named})
         found = (self.footprint(name) for name in names if name in self.by_name)
         return [footprint for footprint in found if footprint.wings]
 
@@ -63,7 +67,7 @@ class Footprints:
         around = self._within(frame, shape.buffer(1).bounds) if shape.area else []
         neighbours = _united(self._in_metres([n for n in around if n not in own], frame))
         wings = traced(shape, neighbours)
-        return Footprint(self.shapes[own[0]].name, wings, frame.origin, self._metric_crs(frame))
+        return Footprint(name, wings, frame.origin, self._metric_crs(frame))
 
     def _within(self, frame: Frame, bounds: tuple[float, ...]) -> list[int]:
         corners = self._on_map(frame.positions(shapely.get_coordinates(shapely.box(*bounds))))

@@ -4,7 +4,8 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from facade.measure.buildings.glazing import Aperture, laid_out
+from facade.measure.buildings.apertures import Aperture
+from facade.measure.buildings.glazing import laid_out
 
 # On a grid, so that openings often touch one another, a floor or the wall's edge.
 HALF_METRES = st.integers(-2, 24).map(lambda halves: halves / 2)
