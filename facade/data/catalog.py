@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from facade.data.clutter import clutter_records
 from facade.data.readers import class_maps
 from facade.data.readers.cmp import read_cmp
 from facade.data.readers.deepwindows import read_deepwindows
@@ -33,6 +34,7 @@ _ARTDECO = "https://github.com/raghudeep/ParisArtDecoFacadesDataset"
 OWN_LABELS = "custom"  # the group of a user's records
 MERGED = ("cmp", "etrims", "ecp", "graz50", "ruemonge", "artdeco")
 SOURCES = {
+    "clutter": Source(lambda _: clutter_records()),
     "synthetic": Source(lambda _: synthetic_records()),
     "cmp": Source(
         read_cmp,

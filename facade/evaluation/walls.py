@@ -20,6 +20,7 @@ class Reported:
 
     window_share: float  # the windows in sight, over the whole wall
     is_flagged: bool
+    storeys: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def compare_walls(
         return WallComparison(True, False, 0, False, _window_share(sample, sample.walls[0]))
     found = prediction.walls[0]
     truth, overlap = best_match(found, sample.walls, sample.size)
-    is_exact = max(round(found.storeys or 0), 1) == truth.storeys if truth.storeys else None
+    storeys = reported.storeys if reported else max(round(found.storeys or 0), 1)
+    is_exact = storeys == truth.storeys if truth.storeys else None
     return WallComparison(True, True, overlap, is_exact, _window_share(sample, truth), reported)
 
 

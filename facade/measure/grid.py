@@ -31,6 +31,13 @@ class Grid:
     def storeys(self) -> int:
         return count_storeys(self.boxes[self.is_window], self.boxes[~self.is_window])
 
+    @cached_property
+    def full_rows(self) -> int:
+        """The storeys that show in rows of several windows."""
+        rows = np.array(self._lines[0], int)
+        in_full_row = np.bincount(rows)[rows] >= 2
+        return count_storeys(self.boxes[self.is_window][in_full_row], self.boxes[:0])
+
     def cells(self) -> list[tuple[int | None, int | None]]:
         """Each window's row and column, from 1 at the bottom left. Other openings have neither."""
         top = self.shape[0]

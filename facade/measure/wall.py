@@ -19,6 +19,8 @@ from facade.measure.scene import Origin, Outline, Scene
 from facade.measure.site.match import Match
 from facade.structures import Array, Instances, project
 
+MANY_STOREYS = 4
+
 
 @dataclass(frozen=True, eq=False)
 class SeenWall:
@@ -78,7 +80,10 @@ class SeenWall:
     def storeys(self) -> int | None:
         if self.outline.storeys is None:
             return self.grid.storeys or None
-        return max(round(self.outline.storeys), 1)
+        estimate = max(round(self.outline.storeys), 1)
+        # A model judges storeys by their look, and so falls short on a tall building.
+        is_countable = not self.is_drawn and self.grid.full_rows >= MANY_STOREYS
+        return max(estimate, self.grid.full_rows) if is_countable else estimate
 
     @cached_property
     def storey_height(self) -> float | None:

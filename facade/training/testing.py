@@ -50,7 +50,7 @@ def _reported(model: TrainedModel, sample: Sample, first_look: Prediction) -> Re
     if not walls:
         return None
     share = (walls[0].window_wall_ratio or 0) * (1 - (walls[0].hidden or 0))
-    return Reported(share, bool(walls[0].check))
+    return Reported(share, bool(walls[0].check), walls[0].storeys)
 
 
 def limited(records: list[Record], limit: float | None) -> list[Record]:

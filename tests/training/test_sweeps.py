@@ -100,16 +100,15 @@ def test_an_experiment_runs_and_reports(experiment, narrowed, variants):
     assert sum("alone" not in row for row in rows) == variants
 
 
-def test_each_shipped_stage_starts_from_the_one_before():
+@pytest.mark.parametrize("name", ["shipped", "fast"])
+def test_each_stage_of_a_named_model_starts_from_the_one_before(name):
     options = [*BRIEF, "data.sets=[synthetic]", "data.classes=[window]", "hydra.sweep.dir=sweep"]
-    assert facade("train", "-m", "experiment=shipped", *options, "schedule.lr=0") == 0
+    options += ["trainer.limit_test_batches=0", "schedule.batch_size=1", "schedule.lr=0"]
+    assert facade("train", "-m", f"experiment={name}", *options) == 0
     first, *_, last = (load_weights(folder) for folder in sorted(Path("sweep").glob("?")))
     assert torch.equal(first.network.scores.weight, last.network.scores.weight)
-    shipped = load_weights("shipped").description
-    assert (last.description.options, last.description.regions) == (
-        shipped.options | {"overview": None},
-        shipped.regions,
-    )
+    named = load_weights(name).description
+    assert (last.description.options, last.description.regions) == (named.options, named.regions)
 
 
 @pytest.mark.parametrize("size", ["small", "paper"])

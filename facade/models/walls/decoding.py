@@ -13,7 +13,7 @@ from facade.structures import Array, Size, Wall
 
 MAX_VOTERS = 200
 SAME_WALL = 0.6  # the overlap from which two cells' masks are of one wall
-MIN_SCORE = 0.3
+MIN_SCORE = 0.5
 MIN_SHARE = 0.015  # of the photo; walls are labelled from 2%
 MIN_FREE = 0.6  # of a wall's mask, which the surer walls must have left
 RESOLUTION = 336  # at which outlines are traced
@@ -73,7 +73,7 @@ def _candidates(cells: Tensor, embeddings: Tensor) -> list[_Candidate]:
         wall = mask > 0.5
         if wall.float().mean() < MIN_SHARE or free[wall].float().mean() < MIN_FREE:
             continue
-        score = _score(wall, masks, voters, weights, cells.shape[1])
+        score = _score(mask, masks, voters, weights, cells.shape[1])
         if score >= MIN_SCORE:
             free &= ~wall
             mean_storeys, mean_main = float(shares @ storeys), float(shares @ main[voters])
@@ -81,11 +81,14 @@ def _candidates(cells: Tensor, embeddings: Tensor) -> list[_Candidate]:
     return candidates
 
 
-def _score(wall: Tensor, masks: Tensor, voters: Tensor, weights: Tensor, side: int) -> float:
-    """How sure the cells on a wall are, and how well their own masks agree with it."""
+def _score(mask: Tensor, masks: Tensor, voters: Tensor, weights: Tensor, side: int) -> float:
+    """How sure the cells on a wall are, how well their masks agree with it, and how sharp it is."""
+    wall = mask > 0.5
     on_wall = wall[2 * (voters // side), 2 * (voters % side)]
     agreement = _overlaps(masks[on_wall] > 0.5, wall[None])[:, 0]
-    return float((agreement * weights[on_wall]).sqrt().mean().nan_to_num())
+    support = (agreement * weights[on_wall]).sqrt().mean().nan_to_num()
+    sharpness = mask[wall].sum() / mask.maximum(wall).sum()
+    return float((support * sharpness).sqrt())
 
 
 def _overlaps(first: Tensor, second: Tensor) -> Tensor:
