@@ -17,12 +17,14 @@ from facade.viz.report import WallMark, report_picture
 
 JPEG_MAX_SIDE = 65_500
 FRONTAL_MARGIN = 0.03
+PANORAMA_MARKS = 0.35  # of their usual size, as walls are a small part of a panorama
 
 
 def overlay(photo: Array, scene: Scene, measurement: Measurement) -> Image.Image:
     marks = [_mark(wall) for wall in measurement.walls]
     headline = "" if marks else NO_WALL.capitalize()
-    return report_picture(photo, scene.objects, marks, scene.hidden, headline)
+    scale = PANORAMA_MARKS if scene.camera.is_panorama else 1
+    return report_picture(photo, scene.objects, marks, scene.hidden, headline, scale)
 
 
 def _mark(wall: MeasuredWall) -> WallMark:

@@ -27,15 +27,21 @@ class WallMark:
 
 
 def report_picture(
-    photo: Array, objects: Instances, walls: Sequence[WallMark], hidden: Array | None, headline: str
+    photo: Array,
+    objects: Instances,
+    walls: Sequence[WallMark],
+    hidden: Array | None,
+    headline: str,
+    marks: float = 1,
 ) -> Image.Image:
+    """`marks` scales the lines and the lettering."""
     size = Size(*photo.shape[:2])
     pixels = math.prod(size)
     view = scaled(size, math.sqrt(np.clip(pixels, FEWEST_PIXELS, MOST_PIXELS) / pixels))
     scaling = np.divide(view, size)[::-1]
     if view != size:
         photo, objects = resize(photo, view), objects.warped(np.diag([*scaling, 1]), view)
-    em = max(round(math.sqrt(math.prod(view)) / 46), 4)
+    em = max(round(marks * math.sqrt(math.prod(view)) / 46), 4)
     outlined = [(wall, piece * scaling) for wall in walls for piece in wall.pieces]
 
     canvas = draw(photo, objects)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+import numpy as np
+
 from facade.measure.buildings.parts import PhotoWall, best, mean, storeys_of
 from facade.measure.buildings.plans import rectangle
 from facade.measure.buildings.sides import MeasuredSide, by_azimuth
@@ -62,8 +64,11 @@ class Building:
 
     @cached_property
     def height(self) -> float | None:
-        walls = self._giving_height
-        return mean([w.mean_height for w in walls], [w.figures.width_m or 0 for w in walls])
+        """The median by width, which one poor outline cannot move."""
+        if not (walls := self._giving_height):
+            return None
+        heights, widths = np.array([(w.mean_height, w.figures.width_m) for w in walls], float).T
+        return float(np.quantile(heights, 0.5, weights=widths, method="inverted_cdf"))
 
     @cached_property
     def storeys(self) -> int | None:

@@ -40,7 +40,7 @@ def side_row(building: Building, side: BuildingSide) -> Row:
         "wall_area_m2": area,
         "seen": _seen(building, side),
         "images": joined(wall.image for wall in measured.walls) if measured else "",
-        "check": joined(measured.doubts()) if measured else "",
+        "check": joined([*measured.disagreements(), *measured.flags]) if measured else "",
     }
 
 
@@ -72,9 +72,11 @@ def building_row(building: Building) -> Row:
 
 def building_check(building: Building) -> str:
     reasons = list(building.doubts()) if building.used else [NO_WALL_MEASURED]
-    for side in building.sides:
-        doubts = filter(None, side.measured.doubts() if side.measured else ())
-        reasons += [f"side {side.number}: {doubt}" for doubt in doubts]
+    measured = {side.number: side.measured for side in building.sides if side.measured}
+    for number, side in measured.items():
+        reasons += [f"side {number}: {reason}" for reason in side.disagreements()]
+    if flagged := [str(number) for number, side in measured.items() if side.flags]:
+        reasons.append(f"flagged walls count on side {', '.join(flagged)}")
     return joined(reasons)
 
 

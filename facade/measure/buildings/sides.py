@@ -51,12 +51,15 @@ class MeasuredSide:
         ends = (np.cumsum([0, *self._shares("width_m")]) * length).tolist()
         return list(zip(self.parts, ends, ends[1:], strict=False))
 
-    def doubts(self) -> Iterator[str]:
+    @property
+    def flags(self) -> list[str]:
+        """Those of the walls that count."""
+        checks = (wall.figures.check for part in self.parts for wall in part.trusted)
+        return [reason for check in checks for reason in check.split("; ") if reason]
+
+    def disagreements(self) -> Iterator[str]:
         for part in self.parts:
             yield from part.disagreements()
-            yield from (
-                reason for wall in part.trusted for reason in wall.figures.check.split("; ")
-            )
         if len({bool(wall.part) for wall in self.walls}) > 1 and not self.walls[0].footprint:
             yield "only some of its photos name a part, so the others count as one more"
 

@@ -46,7 +46,9 @@ def test_corrected_walls_come_first_and_then_unflagged_ones():
     assert building["north"] == 0.3 and "disagree on the glazing ratio" in building["check"]
     building, _ = rows(flagged, plain, wall(0.1, 0, 10, source="labels"))
     assert (building["north"], building["check"]) == (0.1, "")
-    assert rows(flagged)[0]["check"] == "side 1: the view is too steep"
+    building, (side, *_) = rows(flagged)
+    assert building["check"] == "flagged walls count on side 1"
+    assert side["check"] == "the view is too steep"
 
 
 @pytest.mark.parametrize(
