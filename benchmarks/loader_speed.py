@@ -8,8 +8,8 @@ from timing import seconds
 
 from facade.batches import Batch, collate
 from facade.data.streams import TrainingStream
+from facade.memory import keep_freed_memory
 from facade.training.config import RunConfig, checked, composed
-from facade.training.hardware import keep_freed_memory
 from facade.training.start import new_start
 
 

@@ -12,11 +12,11 @@ import torch
 from timing import DETECTIONS, PHOTO, cmp_photos, seconds, stock_mask_rcnn, stock_seconds
 
 from facade.batches import collate
+from facade.memory import keep_freed_memory
 from facade.models.folding import fold_batch_norms
 from facade.models.trained import TrainedNetwork
 from facade.structures import Array, ClassMap, Instances, Mask, Sample
 from facade.training.config import RunConfig, checked, composed
-from facade.training.hardware import keep_freed_memory
 from facade.training.start import starting_model
 
 

@@ -16,6 +16,7 @@ LAYERS = [
         "progress",
         "written",
         "files",
+        "memory",
         "errors",
     ),
 ]

@@ -6,13 +6,16 @@ import torch
 
 from facade.deploy.exported import SUFFIXES, load_exported
 from facade.errors import FacadeError
-from facade.models.folding import fold_batch_norms
-from facade.models.trained import TrainedNetwork
+from facade.memory import keep_freed_memory
+from facade.models.trained import TrainedModel
 from facade.models.weights import load_weights, weights_path
 
+KEPT_MEGABYTES = 192  # about what one photo takes
 
-def load_model(weights: str | Path, device: str = "auto") -> TrainedNetwork:
+
+def load_model(weights: str | Path, device: str = "auto") -> TrainedModel:
     """`device` is auto, for a CUDA GPU where there is one, or a name such as cpu or cuda:1."""
+    keep_freed_memory(KEPT_MEGABYTES)
     path = weights_path(weights)
     if path.suffix.lower() in SUFFIXES.values():
         if device.lower() not in ("auto", "cpu"):
@@ -20,8 +23,7 @@ def load_model(weights: str | Path, device: str = "auto") -> TrainedNetwork:
         return load_exported(path)
     chosen = _available_device(device.lower())
     model = load_weights(path)
-    fold_batch_norms(model.network)
-    model.network.to(chosen)
+    model.network.to(chosen).prepare_to_predict()
     return model
 
 

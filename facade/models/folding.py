@@ -43,5 +43,6 @@ def _convolutions_before_norms(network: nn.Module) -> dict[nn.Module, nn.Module]
         for norm in norms:
             hooks.enter_context(norm.register_forward_pre_hook(note_input))
         if norms:
-            network(torch.zeros(1, 3, EXAMPLE_SIDE, EXAMPLE_SIDE))
+            device = next(network.parameters()).device
+            network(torch.zeros(1, 3, EXAMPLE_SIDE, EXAMPLE_SIDE, device=device))
     return feeding

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from facade.batches import Batch
 from facade.errors import FacadeError
 from facade.images import resize, scaled
+from facade.models.folding import fold_batch_norms
 from facade.structures import Array, Prediction, Size
 
 IMAGENET_MEAN, IMAGENET_STD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
@@ -77,11 +78,18 @@ class Network(nn.Module):
         if "objects" not in parts:
             raise FacadeError("this model finds no walls, so `learn` must list objects")
 
+    def prepare_to_predict(self) -> None:
+        """Trade the ability to learn for speed."""
+        fold_batch_norms(self)
+
     def keep_features_in(self, store: FeatureStore) -> None:
         """Offers a place for what frozen layers compute, so that they need do it only once."""
 
 
 def normalised(images: Tensor) -> Tensor:
     """(B, 3, H, W) values from 0 to 255 as ImageNet networks expect them."""
-    mean, std = torch.tensor([IMAGENET_MEAN, IMAGENET_STD], device=images.device)[..., None, None]
-    return (images.float() - mean) / std
+    # A row at a time, since a loop over three channels is slow.
+    width = images.shape[3]
+    mean, std = torch.tensor([IMAGENET_MEAN, IMAGENET_STD], device=images.device).repeat(1, width)
+    rows = images.permute(0, 2, 3, 1).flatten(2).float()
+    return ((rows - mean) / std).unflatten(2, (width, 3)).permute(0, 3, 1, 2)

@@ -1,10 +1,8 @@
 """Fitting a run to its machine: precision, processes and memory."""
 
-import ctypes
 import itertools
 import multiprocessing
 import os
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -72,14 +70,6 @@ def allow_child_processes() -> None:
     """joblib's workers have a way of their own to start processes, which torch cannot use."""
     if multiprocessing.get_start_method(allow_none=True) == "loky":
         multiprocessing.set_start_method(None, force=True)
-
-
-def keep_freed_memory() -> None:
-    """glibc hands large tensors back to the system after each step, and pays to get them again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold = -1, -3
-        for parameter in (trim_threshold, mmap_threshold):
-            ctypes.CDLL(None).mallopt(parameter, 2**30)
 
 
 @contextmanager

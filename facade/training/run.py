@@ -13,16 +13,18 @@ from facade.batches import collate
 from facade.data.module import PhotoDataModule
 from facade.data.readers.record import Record
 from facade.data.streams import TrainingStream
+from facade.deploy.loading import load_model
 from facade.errors import FacadeError
+from facade.memory import keep_freed_memory
 from facade.models.description import ARCHITECTURES
 from facade.models.trained import TrainedNetwork
-from facade.models.weights import FILE_NAME, allow_network, load_weights
+from facade.models.weights import FILE_NAME, allow_network
 from facade.training import requeue
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import RunConfig, checked
 from facade.training.features import feature_folder
 from facade.training.folder import PICTURES, RunFolder, latest
-from facade.training.hardware import allow_child_processes, keep_freed_memory
+from facade.training.hardware import allow_child_processes
 from facade.training.loggers import log_results, run_logger
 from facade.training.module import Learner
 from facade.training.saving import CHECKPOINT, read_checkpoint
@@ -115,8 +117,7 @@ def _finish(
 ) -> dict[str, float]:
     budget.catch_up(read_checkpoint(run.path / CHECKPOINT))  # other processes may have trained
     metrics = {"train/steps": budget.step, "train/seconds": budget.elapsed}
-    best = load_weights(latest(run.path, FILE_NAME))
-    best.network.to(trainer.strategy.root_device)
+    best = load_model(latest(run.path, FILE_NAME), str(trainer.strategy.root_device))
     with TemporaryDirectory() as scratch:
         if test:
             metrics |= score(best, test, best.description.classes, "test", Path(scratch))

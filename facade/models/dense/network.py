@@ -9,6 +9,7 @@ B photos, C object classes, R region classes, H x W pixels, h x w cells of 4 pix
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +26,7 @@ from facade.models.dense.context import Context, under
 from facade.models.dense.decoding import find_objects
 from facade.models.dense.losses import object_losses
 from facade.models.network import FeatureStore, Network, View, normalised
+from facade.models.precision import runs_in_bfloat16
 from facade.models.regions import likeliest_regions
 from facade.models.walls.decoding import find_hidden, find_walls
 from facade.models.walls.encoder import OverviewEncoder
@@ -53,6 +55,7 @@ class Dense(Network):
         self.balance = balance
         self.classes, self.regions = tuple(classes), tuple(regions)
         self.learning: Collection[str] = ("objects", "walls")
+        self.predicts_in_16_bits = False
         self.backbone = create_backbone(backbone, pretrained)
         self.laterals = nn.ModuleList(
             Conv2dNormActivation(channels, width, 1, activation_layer=None)
@@ -94,7 +97,14 @@ class Dense(Network):
         self, images: Tensor, overviews: Tensor | None = None, placements: Tensor | None = None
     ) -> dict[str, Tensor]:
         """`images` is (B, 3, H, W) from 0 to 255: whole photos, or crops at their `placements`."""
-        outputs, context = {}, {}
+        with torch.autocast("cpu") if self.predicts_in_16_bits else nullcontext():
+            return self._outputs(images, overviews, placements)
+
+    def _outputs(
+        self, images: Tensor, overviews: Tensor | None, placements: Tensor | None
+    ) -> dict[str, Tensor]:
+        outputs: dict[str, Tensor] = {}
+        context = {}
         if self.encoder and overviews is not None:
             features = self.encoder(overviews)
             if self.walls and self._needs("walls"):
@@ -170,6 +180,14 @@ class Dense(Network):
         for name, part in (("walls", self.walls), ("encoder", self.encoder)):
             if part:
                 part.requires_grad_(name in parts)
+
+    def prepare_to_predict(self) -> None:
+        super().prepare_to_predict()
+        if self.encoder and runs_in_bfloat16(self.scores.weight):  # as the encoder does anyway
+            self.predicts_in_16_bits = True
+            for layer in self.encoder.modules():
+                if isinstance(layer, nn.Linear):
+                    layer.bfloat16()  # once, and not for each photo
 
     def keep_features_in(self, store: FeatureStore) -> None:
         if self.encoder:

@@ -6,7 +6,7 @@ import shapely
 
 from facade.structures import Array, Size
 
-FIRST_TOLERANCE = 1.5  # pixels of the mask
+FIRST_TOLERANCE = 0.012  # of the root of a wall's area
 MIN_DETAIL = 0.012  # of a wall's area: a corner that changes less is dropped
 MIDDLE = 0.8  # of an edge, to which its line is fitted
 MAX_MOVE = 0.3  # of the wall's shorter side, by which that may move a corner
@@ -17,8 +17,9 @@ def outline_of(mask: Array, photo: Size) -> Array:
     """(n, 2) corners in the photo, of the largest part of a square mask that spans it."""
     contours, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     rim = max(contours, key=cv2.contourArea)
-    corners = (cv2.approxPolyDP(rim, FIRST_TOLERANCE, closed=True)[:, 0] + 0.5) / len(mask)
-    allowance = MIN_DETAIL * cv2.contourArea(rim) / mask.size
+    area = cv2.contourArea(rim)
+    corners = cv2.approxPolyDP(rim, FIRST_TOLERANCE * area**0.5, closed=True)[:, 0]
+    corners, allowance = (corners + 0.5) / len(mask), MIN_DETAIL * area / mask.size
     while len(corners) > 4 and (simpler := _with_one_less(corners, allowance)) is not None:
         corners = simpler
     corners = _refitted(corners, (rim[:, 0] + 0.5) / len(mask))

@@ -13,7 +13,6 @@ from drawn_buildings import COURTYARD, L_SHAPE, footprint, model, opening, wall
 from honeybee_schema.model import Model as Honeybee
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pyenergyplus.api import EnergyPlusAPI
 from pyproj import Transformer
 from shapely import affinity
 
@@ -43,7 +42,7 @@ def is_closed(rings):
 def simulated(building):
     """EnergyPlus's window-to-wall ratios: in all, and to the north, east, south and west."""
     write_idf(Path("a.idf"), building)
-    api = EnergyPlusAPI()
+    api = pytest.importorskip("pyenergyplus.api").EnergyPlusAPI()  # built for Linux alone
     state = api.state_manager.new_state()
     api.runtime.set_console_output_status(state, False)
     status = api.runtime.run_energyplus(state, ["-D", "-d", "run", "a.idf"])
