@@ -3,6 +3,7 @@
 B photos, C object classes, R region classes, N objects in one photo, H x W pixels.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -46,7 +47,8 @@ class Batch(NamedTuple):
 
 def collate(samples: Sequence[Sample], classes: Sequence[str], multiple: int = 1) -> Batch:
     """Pad to the largest sample, rounded up to a multiple."""
-    height, width = -(-np.max([sample.size for sample in samples], axis=0) // multiple) * multiple
+    largest = np.max([sample.size for sample in samples], axis=0).tolist()
+    height, width = (math.ceil(side / multiple) * multiple for side in largest)
     images = np.full((len(samples), height, width, 3), GREY, np.uint8)
     class_maps = np.full((len(samples), height, width), VOID, np.uint8)
     object_ids = np.full((len(samples), len(classes), height, width), -1, np.int16)

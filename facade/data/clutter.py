@@ -29,8 +29,8 @@ def draw_clutter(seed: int) -> Sample:
     sheet = _Sheet(np.random.default_rng(seed))
     (sheet.page, sheet.keys, sheet.shelves, sheet.chart, sheet.shapes)[seed % 5]()
     class_map = ClassMap(np.zeros(sheet.size, np.uint8), CLASSES)
-    labels = Instances.from_masks([], []), class_map, frozenset(CLASSES), []
-    return Sample(f"clutter_{seed}", "clutter", np.array(sheet.picture), *labels)
+    labels = Instances.from_masks([], []), class_map, frozenset(CLASSES)
+    return Sample(f"clutter_{seed}", "clutter", np.array(sheet.picture), *labels, walls=[])
 
 
 class _Sheet:
@@ -43,6 +43,9 @@ class _Sheet:
     def colour(self, darkest: int = 0, lightest: int = 255, tint: int = 25) -> tuple[int, ...]:
         levels = self.rng.uniform(darkest, lightest) + self.rng.normal(0, tint, 3)
         return tuple(levels.clip(0, 255).astype(int).tolist())
+
+    def count(self, low: int, high: int) -> int:
+        return int(self.rng.integers(low, high))
 
     def words(self, length: int) -> str:
         return "".join(self.rng.choice(list(string.ascii_lowercase + "012|-     "), length))
@@ -57,13 +60,13 @@ class _Sheet:
 
     def page(self) -> None:
         self.pen.rectangle((0, 0, *self.size[::-1]), self.colour(235, 275, tint=3))
-        for x0, y0, _, y1 in self.cells(self.rng.integers(12, 50), 1):
-            line = self.words(self.rng.integers(90))
+        for x0, y0, _, y1 in self.cells(self.count(12, 50), 1):
+            line = self.words(self.count(0, 90))
             self.pen.text((x0, y0), line, "black", ImageFont.load_default(0.8 * (y1 - y0)))
 
     def keys(self) -> None:
         key, letter = self.rng.permutation([self.colour(0, 70, 5), self.colour(200, 255, 5)])
-        for x0, y0, x1, y1 in self.cells(self.rng.integers(3, 7), self.rng.integers(4, 14)):
+        for x0, y0, x1, y1 in self.cells(self.count(3, 7), self.count(4, 14)):
             side = min(x1 - x0, y1 - y0)
             self.pen.rounded_rectangle((x0, y0, x1, y1), side / 7, tuple(key))
             middle, font = ((x0 + x1) / 2, (y0 + y1) / 2), ImageFont.load_default(side / 2)
@@ -71,7 +74,7 @@ class _Sheet:
 
     def shelves(self) -> None:
         shadow = self.colour(10, 90)
-        for x0, y0, x1, y1 in self.cells(self.rng.integers(2, 7), self.rng.integers(1, 6)):
+        for x0, y0, x1, y1 in self.cells(self.count(2, 7), self.count(1, 6)):
             self.pen.rectangle((x0, y0, x1, y1), shadow)
             while (thickness := self.rng.uniform(6, 22)) < x1 - x0:
                 top = y1 - self.rng.uniform(0.55, 0.95) * (y1 - y0)
@@ -80,11 +83,11 @@ class _Sheet:
 
     def chart(self) -> None:
         colour, font = self.colour(40, 160, 70), ImageFont.load_default(14)
-        for x0, y0, x1, y1 in self.cells(1, self.rng.integers(4, 16)):
+        for x0, y0, x1, y1 in self.cells(1, self.count(4, 16)):
             self.pen.rectangle((x0, self.rng.uniform(y0, y1), x1, y1), colour)
             self.pen.text((x0, y1), self.words(4), "black", font)
 
     def shapes(self) -> None:
-        for _ in range(self.rng.integers(25)):
+        for _ in range(self.count(0, 25)):
             corners = self.rng.uniform(0, self.size[::-1], (3, 2))
             self.pen.polygon(corners.ravel().tolist(), self.colour(tint=60))

@@ -70,7 +70,7 @@ def best_match(found: Wall, labelled: Sequence[Wall], size: Size) -> tuple[Wall,
         np.sum(pixels & other) / max(np.sum(pixels | other), 1)
         for other in (_pixels(wall, size) for wall in labelled)
     ]
-    return labelled[np.argmax(overlaps)], float(max(overlaps))
+    return labelled[int(np.argmax(overlaps))], float(max(overlaps))
 
 
 def hidden_shares(sample: Sample, prediction: Prediction) -> tuple[float, float] | None:
@@ -92,7 +92,7 @@ def _pixels(wall: Wall, size: Size) -> Array:
 
 def wall_scores(photos: Sequence[WallComparison]) -> dict[str, float]:
     with_wall = [photo for photo in photos if photo.has_wall]
-    values = {
+    values: dict[str, Sequence[float]] = {
         "wall_right": [photo.overlap >= RIGHT_FROM for photo in with_wall],
         "wall_iou": [photo.overlap for photo in with_wall],
         "storeys_exact": [p.storeys_exact for p in with_wall if p.storeys_exact is not None],
@@ -123,7 +123,7 @@ def _ratio_errors(photos: Sequence[WallComparison]) -> list[float]:
 def _errors_of_the_median(photos: Sequence[WallComparison]) -> list[float]:
     """Of always giving one answer, chosen with the labels in hand."""
     shares = [photo.true_share for photo in photos if photo.true_share is not None]
-    return np.abs(shares - np.median(shares)).tolist() if shares else []
+    return np.abs(np.subtract(shares, np.median(shares))).tolist() if shares else []
 
 
 def hidden_scores(shares: Sequence[tuple[float, float]]) -> dict[str, float]:

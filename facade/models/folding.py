@@ -18,7 +18,7 @@ def fold_batch_norms(network: nn.Module) -> None:
         names = {layer: name for name, layer in block.named_children()}
         for norm in names:
             if (conv := feeding.get(norm)) in names:
-                setattr(block, names[conv], fuse_conv_bn_eval(conv, norm))  # type: ignore[arg-type, index, type-var]
+                setattr(block, names[conv], fuse_conv_bn_eval(conv, norm))  # type: ignore[arg-type, type-var]
                 setattr(block, names[norm], getattr(norm, "act", nn.Identity()))  # timm's hold one
 
 

@@ -148,7 +148,7 @@ class PatchConvNet(Network):
         return {"images": patches.reshape(-1, PATCH, PATCH, 3).copy()}
 
     @staticmethod
-    def decode(outputs: dict[str, Tensor], view: View) -> Prediction:  # type: ignore[override]
+    def decode(outputs: dict[str, Tensor], view: View) -> Prediction:
         cells = scaled(view.photo_size, view.scale / STRIDE)
         parts = outputs["regions"]
         across = -(-cells.width // parts.shape[3])

@@ -92,7 +92,7 @@ class DeepWindows(Network, MaskRCNN):
             "roi_heads.mask_predictor.mask_fcn_logits": self.classes,
         }
 
-    def forward(self, images: Tensor) -> FirstStage:  # type: ignore[override]
+    def forward(self, images: Tensor) -> FirstStage:
         """`images` is (B, 3, H, W) from 0 to 255. The second stage depends on what this gives."""
         height, width = images.shape[2:]
         padded = F.pad(normalised(images), (0, -width % 32, 0, -height % 32))

@@ -26,7 +26,7 @@ def wall_losses(outputs: dict[str, Tensor], overviews: Overviews) -> dict[str, T
     cells, embeddings = outputs["wall_cells"], outputs["wall_embeddings"]
     # Every output takes part, or a process with no wall would stall the others.
     nothing = 0 * (cells.sum() + embeddings.sum())
-    totals = defaultdict(lambda: nothing)
+    totals = defaultdict[str, Tensor](lambda: nothing)
     for photo, walls in enumerate(overviews.walls):
         if walls is not None:
             for name, loss in _photo_losses(cells[photo], embeddings[photo], walls).items():
