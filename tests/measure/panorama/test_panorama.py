@@ -33,7 +33,7 @@ def test_a_views_points_come_back_from_the_panorama(yaw, pitch, across, down):
 def test_a_panorama_is_known_by_its_bent_edges():
     assert is_equirectangular(SHOT.image)
     assert is_equirectangular(StreetShot([house("far", -5, 30, 5, 40)], lens_mm=None).image)
-    assert not is_equirectangular(SHOT.image[100:700, 200:1400])
+    assert not is_equirectangular(StreetShot(HOUSES).image[40:360])
     assert not is_equirectangular(np.zeros((200, 400, 3), np.uint8))
     for yaw in (0, 30):  # its ends meet, as both are sky
         assert not is_equirectangular(Shot(yaw=yaw, size=Size(400, 800)).image)
