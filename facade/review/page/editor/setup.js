@@ -11,15 +11,16 @@ import { FLAT } from "./plane.js";
 import { listenTo } from "./pointer.js";
 import { drawOn } from "./shapes.js";
 
-export function startEditing() {
-  editor.render = render;
-  changes.addEventListener("change", render);
-  for (const stage of [editor.photo, editor.frontal]) {
-    stage.onMove = () => editor.draft && drawStages();
-    listenTo(stage);
-  }
-  startControls();
+export { restoreBackups } from "./drafts.js";
+export { editor };
+
+editor.render = render;
+changes.addEventListener("change", render);
+for (const stage of [editor.photo, editor.frontal]) {
+  stage.onMove = () => editor.draft && drawStages();
+  listenTo(stage);
 }
+startControls();
 
 function render() {
   if (!editor.draft) return;
