@@ -153,6 +153,11 @@ def test_openings_and_walls_are_mended_with_the_mouse(results, page):
         press(page, "w", "m")
         expect(page.locator("#walls [aria-pressed=true]")).to_contain_text("Main")
         expect(figure(page, "windows")).to_have_text("3")
+        press(page, "k")
+        expect(page.locator("#progress-words")).to_contain_text("2 of 4 walls checked")
+        expect(page.locator("h1")).to_have_text("other.jpg")
+        press(page, "z")  # takes back the verdict that led here
+        expect(page.locator("h1")).to_have_text("house.jpg")
         press(page, "Delete", "Delete", "d")
         click(page, *HOUSE.seen(rectangle(0, 0, 6, 9)), *metres((0, 0)))
         expect(figure(page, "windows")).to_have_text("6")

@@ -40,7 +40,16 @@ export const actions = {
     text: () => (isRejected() ? "Next" : editor.wall ? "Confirm" : "No wall here"),
     about: "Confirm the wall, and go on",
     when: () => !editor.draft.withoutOutline && !hasTool(),
-    run: commands.confirm,
+    run: () => commands.confirm(false),
+  },
+  keepOnly: {
+    keys: ["k"],
+    text: "Confirm, and reject the others",
+    about: "Confirm the wall, and reject the photo's other unchecked ones",
+    when: () =>
+      !isRejected() &&
+      editor.drawing.walls.some((wall) => wall !== editor.wall && editor.needsCheck(wall)),
+    run: () => commands.confirm(true),
   },
   reject: {
     keys: ["x"],

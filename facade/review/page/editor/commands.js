@@ -13,13 +13,18 @@ const after = (items, item, by) =>
   items.at((Math.max(items.indexOf(item), by < 0 ? 0 : -1) + by) % items.length);
 const wayOf = (event) => (event?.shiftKey ? -1 : 1);
 
-export async function confirm() {
+/** `isOnly` rejects the photo's other unchecked walls, which are often the neighbours'. */
+export async function confirm(isOnly) {
   const { draft, wall } = editor;
   await draft.settled; // so that it is the flags of the last edit that are accepted
   if (editor.isTurning || editor.draft !== draft || editor.wall?.key !== wall?.key) return;
-  const verdict = { status: "confirmed", accepted: editor.figuresOf(wall)?.check ?? "" };
-  const isRejected = wall?.status === "rejected";
-  judge(isRejected ? editor.drawing : edits.changeWall(editor.drawing, wall?.key, () => verdict));
+  const accepted = editor.figuresOf(wall)?.check ?? "";
+  const judged = (each) => {
+    if (each.status === "rejected") return each;
+    if (each === editor.wall) return { ...each, status: "confirmed", accepted };
+    return isOnly && editor.needsCheck(each) ? { ...each, status: "rejected" } : each;
+  };
+  judge({ ...editor.drawing, walls: editor.drawing.walls.map(judged) });
 }
 
 export function reject() {

@@ -19,7 +19,7 @@ export function startControls() {
     TOOLBAR.map((group) => html("div", {}, group.map(button))),
   );
   fill(byId("paging"), button("previous"), place, button("next"));
-  fill(byId("verdicts"), button("confirm"), button("reject"));
+  fill(byId("verdicts"), button("keepOnly"), button("confirm"), button("reject"));
   buttons.get(actions.confirm).className = "primary";
   const lines = Object.values(actions).map((action) =>
     html("div", {}, html("dt", {}, kbd(action)), html("dd", {}, action.about)),

@@ -10,6 +10,10 @@ const elements = new WeakMap(); // of each plane's objects, so that hundreds are
 export function drawOn(stage, editor, walls, objects) {
   const polygon = (corners, attributes) =>
     svg("polygon", { points: corners.map(stage.plane.fromPhoto), ...attributes });
+  const casing = (wall) =>
+    polygon(wall.outline.corners, {
+      class: classes({ casing: true, chosen: wall === editor.wall }),
+    });
   const wallShape = (wall) =>
     polygon(wall.outline.corners, { class: wallClass(wall, editor), "data-wall": wall.key });
 
@@ -26,11 +30,9 @@ export function drawOn(stage, editor, walls, objects) {
   };
 
   stage.draw(
-    [...walls.map(wallShape), ...objects.map(objectShape)],
+    [...walls.map(casing), ...walls.map(wallShape), ...objects.map(objectShape)],
     [
-      stage === editor.photo
-        ? editor.draft.state.hidden.map((ring) => line(stage, ring, "hidden"))
-        : [],
+      stage === editor.photo && walls.includes(editor.wall) && hiddenPart(stage, editor),
       objects.filter((object) => object.label !== "window").map((each) => initial(stage, each)),
       walls.map((wall) => number(stage, wall, editor)),
       !editor.tool && walls.includes(editor.wall) && wallHandles(stage, editor),
@@ -51,6 +53,14 @@ const wallClass = (wall, editor) =>
 const line = (stage, corners, look, more = {}) =>
   svg("polygon", { points: corners.map(stage.toPane), class: look, ...more });
 
+function hiddenPart(stage, { draft, wall }) {
+  const d = draft.state.hidden.map((ring) => `M${ring.map(stage.toPane)}z`).join("");
+  return [
+    svg("clipPath", { id: "chosen-wall" }, line(stage, wall.outline.corners)),
+    svg("path", { d, class: "hidden", "clip-path": "url(#chosen-wall)" }),
+  ];
+}
+
 function handle(stage, point, look, more) {
   const [x, y] = stage.toPane(point);
   const square = { x: x - HANDLE, y: y - HANDLE, width: 2 * HANDLE, height: 2 * HANDLE };
@@ -67,7 +77,7 @@ const initial = (stage, object) =>
   label(stage, object.corners, object.label[0].toUpperCase(), "initial");
 
 function number(stage, wall, editor) {
-  const isNeeded = stage === editor.photo && editor.drawing.walls.length > 1;
+  const isNeeded = wall !== editor.wall;
   return isNeeded && label(stage, wall.outline.corners, editor.nameOf(wall), "number");
 }
 
