@@ -161,6 +161,19 @@ def test_a_label_file_that_the_user_edited_is_set_aside(reviewer):
     assert files("results/earlier-1") == {Path("results/earlier-1/labelme/house.json"): b"mine"}
 
 
+def test_a_class_map_follows():
+    Shot().save_labelled("labels/house.jpg")
+    assert facade("measure", "labels", "--out=results", "--format=classmap") == 0
+    names = Path("results/classmaps/classes.txt").read_text().split()
+    before, reviewer = np.array(Image.open("results/classmaps/house.png")), Reviewer("results")
+    reviewer.remove_window("house.jpg")
+    reviewer.publish()
+    after = np.array(Image.open("results/classmaps/house.png"))
+    changed = before != after
+    assert changed.sum() == pytest.approx(np.sum(before == names.index("window")) / 12, rel=0.05)
+    assert set(after[changed]) == {names.index("facade")}
+
+
 def test_a_second_tab_cannot_overwrite_the_first(reviewer):
     second = reviewer.open("house.jpg")
     reviewer.remove_window("house.jpg")
