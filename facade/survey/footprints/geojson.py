@@ -88,12 +88,12 @@ def _text(value: object) -> str:
 
 def _polygons(geometry: Json | None) -> Iterator[list[Any]]:
     match geometry:
-        case {"type": "Polygon"}:
-            yield geometry["coordinates"]
-        case {"type": "MultiPolygon"}:
-            yield from geometry["coordinates"]
-        case {"type": "GeometryCollection"}:
-            for member in geometry["geometries"]:
+        case {"type": "Polygon", "coordinates": rings}:
+            yield rings
+        case {"type": "MultiPolygon", "coordinates": polygons}:
+            yield from polygons
+        case {"type": "GeometryCollection", "geometries": members}:
+            for member in members:
                 yield from _polygons(member)
 
 
