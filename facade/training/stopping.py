@@ -79,7 +79,7 @@ class SaveAndStop(Callback):
     def _receive(self, number: int, _frame: Any) -> None:
         self.received = number
 
-    def on_train_batch_start(self, *_: Any) -> None:
+    def on_train_batch_start(self, *_: Any, **__: Any) -> None:
         self.between_steps = False
 
     on_validation_start = on_train_batch_start
