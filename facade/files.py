@@ -1,5 +1,7 @@
 """Finding files, and writing them so that an interruption never leaves half of one."""
 
+import hashlib
+import json
 import logging
 import os
 import platform
@@ -10,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import psutil
 from dotenv import find_dotenv, load_dotenv
@@ -101,3 +104,24 @@ def read_dotenv() -> None:
 def plain_name(name: str) -> str:
     """For comparing names: file systems differ on case, and on how to spell an accent."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def digest(path: Path) -> str:
+    """Empty for a file that cannot be read."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """Empty for a file that is missing, or that a power cut left empty."""
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError, NotADirectoryError, ValueError:
+        return {}
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    write_text(path, json.dumps(content))

@@ -4,22 +4,11 @@ from pathlib import Path
 import facade
 
 # Top first. Every module and package is listed.
-LAYERS = [
-    *("cli", "__init__", "review", "survey", "training", "reports", "deploy", "inference"),
-    *("results", "measure", "data", "evaluation", "viz", "models"),
-    *(
-        "batches",
-        "classes",
-        "images",
-        "coco",
-        "structures",
-        "progress",
-        "written",
-        "files",
-        "memory",
-        "errors",
-    ),
-]
+LAYERS = """
+    cli __init__ review survey training reports deploy inference results measure data evaluation
+    viz models batches classes images coco structures progress written locking files memory
+    errors
+""".split()  # noqa: SIM905
 
 
 def imported_layers(path):

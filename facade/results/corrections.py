@@ -9,9 +9,9 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from facade.errors import FacadeError
-from facade.files import replacing, write_bytes
+from facade.files import digest, replacing, write_bytes
 from facade.results.drawing import Drawing
-from facade.results.hidden_files import RECORDS, digest, file_name
+from facade.results.hidden_files import RECORDS, file_name
 from facade.results.record import Findings, Record
 from facade.structures import scaling
 

@@ -3,8 +3,9 @@
 from functools import cached_property
 from pathlib import Path
 
+from facade.files import digest, read_json, write_json
 from facade.results import version1
-from facade.results.hidden_files import RECORDS, SETTINGS, digest, file_name, read_json, write_json
+from facade.results.hidden_files import RECORDS, SETTINGS, file_name
 
 
 class Ledger:

@@ -13,10 +13,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from facade.errors import FacadeError
-from facade.files import replacing
+from facade.files import read_json, replacing, write_json
 from facade.results import version1
 from facade.results.corrections import Corrections
-from facade.results.hidden_files import RECORDS, SETTINGS, file_name, read_json, write_json
+from facade.results.hidden_files import RECORDS, SETTINGS, file_name
 from facade.results.ledger import Ledger
 from facade.results.record import Record
 

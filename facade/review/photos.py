@@ -8,9 +8,8 @@ from pathlib import Path, PurePosixPath
 from PIL import Image
 
 from facade.errors import FacadeError
-from facade.files import find_files, plain_name
+from facade.files import digest, find_files, plain_name
 from facade.images import PHOTO_SUFFIXES, open_image, resize, scaled, upright_pixels
-from facade.results.hidden_files import digest
 from facade.results.record import Record
 from facade.structures import Array, Size
 from facade.survey.upright import turned

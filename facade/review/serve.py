@@ -12,7 +12,7 @@ from pathlib import Path
 import uvicorn
 
 from facade.errors import FacadeError
-from facade.results.lock import locked
+from facade.locking import locked
 from facade.results.store import Store
 from facade.review.app import make_app
 from facade.review.desk import Desk

@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from facade.errors import FacadeError
-from facade.files import plain_name
-from facade.results.hidden_files import digest
+from facade.files import digest, plain_name
 from facade.results.outputs import expected_files, set_aside_files
 from facade.results.record import PHOTO_MISSING, Photo
 from facade.results.store import Settings, Store

@@ -9,9 +9,9 @@ from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 
 from facade.errors import FacadeError
-from facade.files import find_files, plain_name
+from facade.files import digest, find_files, plain_name
 from facade.images import PHOTO_SUFFIXES
-from facade.results.hidden_files import RECORDS, digest
+from facade.results.hidden_files import RECORDS
 from facade.results.ledger import Ledger
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from facade.errors import FacadeError
+from facade.files import digest
 from facade.images import read_photo
 from facade.measure.camera import Camera
 from facade.measure.given import Given
@@ -16,7 +17,6 @@ from facade.measure.panorama.scenes import joined_walls
 from facade.measure.panorama.search import search_drawn
 from facade.measure.scene import Origin, Outline
 from facade.results.formats import Format
-from facade.results.hidden_files import digest
 from facade.results.outputs import Pixels
 from facade.results.record import Findings, Record
 from facade.structures import Sample

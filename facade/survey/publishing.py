@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from facade.errors import FacadeError
+from facade.files import digest
 from facade.images import read_photo
 from facade.results.corrected import up_to_date
 from facade.results.formats import BUILDINGS
-from facade.results.hidden_files import digest
 from facade.results.outputs import TABLES, file_names, write_missing_files, write_tables
 from facade.results.record import Record
 from facade.results.store import Store

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from facade.errors import FacadeError, report
+from facade.locking import locked
 from facade.measure.given import Given
 from facade.measure.walls import measure
 from facade.progress import track
 from facade.results.corrected import uncorrected, up_to_date
-from facade.results.lock import locked
 from facade.results.outputs import (
     Pixels,
     file_names,

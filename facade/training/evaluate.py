@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from facade.data.datasets import DataConfig, open_data
 from facade.deploy.loading import load_model
 from facade.errors import FacadeError
+from facade.locking import locked
 from facade.models.description import Description
 from facade.models.weights import allow_network, weights_path
 from facade.training.config import Limit, checked, composed
@@ -18,7 +19,7 @@ from facade.training.folder import SCORES, holds_run, store_scores
 from facade.training.overrides import PATH_KEYS, config_errors_explained, literal_path
 from facade.training.own_code import importable
 from facade.training.testing import limited, score
-from facade.written import locked, refuse_existing
+from facade.written import refuse_existing
 
 
 class _Trainer(BaseModel, extra="forbid"):
@@ -63,7 +64,7 @@ def evaluate(
         raise FacadeError(f"split={config.split} has no {config.part} photos")
     if not folder:
         return score(model, records, classes, config.part, None)
-    with locked(folder), TemporaryDirectory() as scratch:
+    with locked(folder, "facade evaluate"), TemporaryDirectory() as scratch:
         scores = score(model, records, classes, config.part, Path(scratch))
         _check_free(folder)
         store_scores(Path(scratch), scores, folder)

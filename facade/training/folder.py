@@ -14,10 +14,11 @@ from facade.errors import FacadeError
 from facade.evaluation.resampling import FILE_NAME as PHOTO_SCORES
 from facade.evaluation.resampling import PhotoScores
 from facade.files import CONFIG, METRICS, replacing, write_text
+from facade.locking import locked
 from facade.models.weights import FILE_NAME as WEIGHTS
 from facade.reports.settings import read_config
 from facade.training.saving import CHECKPOINT
-from facade.written import RECORD, locked, refuse_existing, rewriting
+from facade.written import RECORD, refuse_existing, rewriting
 
 PICTURES = "pictures"
 SCORES = (METRICS, PHOTO_SCORES, PICTURES)
@@ -51,7 +52,7 @@ class RunFolder:
     @contextmanager
     def held(self) -> Iterator[None]:
         """Refuse a folder in which the run would replace something, and keep others out."""
-        with locked(self.path):
+        with locked(self.path, "facade train"):
             if self.source and not self.resumes_from and (self.source / WEIGHTS).exists():
                 raise FacadeError(
                     f"{self.source / CHECKPOINT} is gone, so the run cannot go on; start a new "

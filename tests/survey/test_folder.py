@@ -7,7 +7,7 @@ import pytest
 from drawn_walls import Shot, table, windows
 from helpers import facade, refusal
 
-from facade.results.lock import locked
+from facade.locking import locked
 from facade.structures import Size
 from facade.survey.predictor import Predictor
 

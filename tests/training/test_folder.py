@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from helpers import TINY_DENSE, facade, metrics, refusal
 
+from facade.locking import locked
 from facade.training.module import Learner
-from facade.written import locked
 
 BRIEF = [*TINY_DENSE, "model.backbone=test_efficientnet", "data.limit=2"]
 
@@ -66,8 +66,8 @@ def test_a_users_file_in_the_way_is_named_and_kept(command, name, run, capsys):
 
 
 def test_a_folder_takes_one_command_at_a_time(run, capsys):
-    with locked(run):
-        assert "another facade command" in refusal(capsys, "train", "resume=run")
+    with locked(run, "facade train"):
+        assert "in use by facade train" in refusal(capsys, "train", "resume=run")
 
 
 def test_runs_that_start_in_one_second_get_folders_of_their_own(capsys):
