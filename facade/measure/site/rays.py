@@ -8,6 +8,7 @@ from facade.measure.site.frame import towards
 from facade.structures import Array
 
 MIN_DISTANCE = 0.5
+PAIRS_AT_ONCE = 50_000  # of a ray and a side: so few stay in the processor's cache
 
 
 class Hits(NamedTuple):
@@ -24,20 +25,28 @@ class Hits(NamedTuple):
 def cast(places: Array, bearings: Array, sides: Array) -> Hits:
     """Wherever a ray from its (R, 2) place meets the front of one of (S, 2, 2) sides."""
     rays, starts, along = towards(bearings), sides[:, 0], sides[:, 1] - sides[:, 0]
-    to_start = cross(rays, places)[:, None].astype(np.float32) - _crosses(rays, starts)
-    across = _crosses(rays, along)
-    ray, side = np.nonzero((across < to_start) & (to_start <= 0))
-    distance = cross(starts[side] - places[ray], along[side]) / across[ray, side]
-    is_ahead = distance > MIN_DISTANCE
+    ray, side = _crossings(places, rays, sides)
+    direction = along.take(side, axis=0)  # many times quicker than indexing
+    to_start = starts.take(side, axis=0) - places.take(ray, axis=0)
+    across = np.minimum(cross(rays.take(ray, axis=0), direction), -1e-9)
+    distance = cross(to_start, direction) / across
+    ahead = np.flatnonzero(distance > MIN_DISTANCE)
     nearest = np.full(len(rays), np.inf)
-    np.minimum.at(nearest, ray[is_ahead], distance[is_ahead])
-    return Hits(ray[is_ahead], side[is_ahead], distance[is_ahead], nearest)
+    np.minimum.at(nearest, ray[ahead], distance[ahead])
+    return Hits(ray[ahead], side[ahead], distance[ahead], nearest)
 
 
 def cross(first: Array, second: Array) -> Array:
     return first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
 
 
-def _crosses(first: Array, second: Array) -> Array:
-    """(n, m) of every pair."""
-    return first.astype(np.float32) @ (second[:, ::-1] * (1, -1)).T.astype(np.float32)
+def _crossings(places: Array, rays: Array, sides: Array) -> tuple[Array, Array]:
+    """Each ray and side such that the side starts left of the ray's line, and ends right of it."""
+    lines = np.column_stack([rays[:, 1], -rays[:, 0], cross(rays, places)]).astype(np.float32)
+    starts, ends = np.insert(sides, 2, 1, axis=2).transpose(1, 2, 0).astype(np.float32, order="C")
+    crosses = np.empty((len(rays), len(sides)), bool)
+    step = PAIRS_AT_ONCE // (len(sides) + 1) + 1
+    for first in range(0, len(rays), step):
+        some = slice(first, first + step)
+        crosses[some] = (lines[some] @ starts <= 0) & (lines[some] @ ends > 0)
+    return np.divmod(np.flatnonzero(crosses), len(sides))

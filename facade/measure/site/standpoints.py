@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from facade.measure.site.frame import bearing, towards, turn
-from facade.measure.site.rays import Hits, cast, cross
+from facade.measure.site.rays import cast, cross
 from facade.measure.site.sighting import Sighting
 from facade.structures import Array
 
@@ -85,7 +85,7 @@ class Standpoints:
         self.along = sides[:, 1] - sides[:, 0]
 
     def fits(self, wall: Sighting) -> Fits:
-        hits = self._cast(wall.middle)
+        hits = cast(self.places, self.headings + wall.middle, self.sides)
         standpoint, side = hits.ray, hits.side
         place, heading = self.places[standpoint], self.headings[standpoint]
         ends = self.sides[side] - place[:, None]
@@ -97,8 +97,12 @@ class Standpoints:
 
         reach = np.linalg.norm(ends[:, :1] + stretch[..., None] * along, axis=2)
         beyond = wall.left - 2 * END_ERROR, wall.right + 2 * END_ERROR
-        in_the_way = np.column_stack([self._cast(each).nearest[standpoint] for each in beyond])
-        is_behind = (in_the_way < 0.8 * reach) & (early > END_ERROR)
+        may_be_behind = (early > END_ERROR) & np.logical_not(wall.is_cut)
+        in_the_way = [
+            self._nearest(angle, standpoint[is_asked])[standpoint]
+            for angle, is_asked in zip(beyond, may_be_behind.T, strict=True)
+        ]
+        is_behind = may_be_behind & (np.column_stack(in_the_way) < 0.8 * reach)
         short = np.where(wall.is_cut, 1, np.where(is_behind, ENDS_BEHIND_ANOTHER, ENDS_EARLY))
         exact = _bell(early, END_ERROR)
         either = exact + (1 - exact) * np.where(early > 0, short, ENDS_LATE)
@@ -115,8 +119,12 @@ class Standpoints:
         hits = cast(np.zeros((360, 2)), np.arange(360), self.sides)
         return np.bincount(hits.side, hits.is_first / hits.distance**2, len(self.sides))
 
-    def _cast(self, angle: float) -> Hits:
-        return cast(self.places, self.headings + angle, self.sides)
+    def _nearest(self, angle: float, standpoints: Array) -> Array:
+        """(P,) the distance to the first side that way; infinite from the other standpoints."""
+        asked = np.flatnonzero(np.bincount(standpoints))
+        nearest = np.full(COUNT, np.inf)
+        nearest[asked] = cast(self.places[asked], self.headings[asked] + angle, self.sides).nearest
+        return nearest
 
 
 def _bell(errors: Array, deviation: float) -> Array:

@@ -49,27 +49,30 @@ def _without_kinks(corners: Array) -> Array:
 
 
 def _corners(ring: Array, neighbours: shapely.Geometry) -> Iterator[Corner]:
-    for start, end in zip(ring, np.roll(ring, -1, axis=0), strict=True):
-        length = float(np.linalg.norm(end - start))
-        along = (end - start) / length
-        for metres, is_shared in _stretches(_contacts(start, along, length, neighbours), length):
-            east, north = (start + metres * along).round(3).tolist()
+    steps = np.roll(ring, -1, axis=0) - ring
+    lengths = np.linalg.norm(steps, axis=1)
+    directions = steps / lengths[:, None]
+    for side, contacts in enumerate(_contacts(ring, steps, directions, neighbours)):
+        for metres, is_shared in _stretches(contacts, float(lengths[side])):
+            east, north = (ring[side] + metres * directions[side]).round(3).tolist()
             yield Corner(east, north, is_shared)
 
 
 def _contacts(
-    start: Array, along: Array, length: float, neighbours: shapely.Geometry
-) -> list[tuple[float, float]]:
-    """From where to where along a side each neighbour touches it."""
-    axes = np.array([along, (along[1], -along[0])])
-    strip = shapely.box(0, TOUCHING[0], length, TOUCHING[1])
-    touched = shapely.transform(strip, lambda points: start + points @ axes) & neighbours
-    spans = (
-        (shapely.get_coordinates(part) - start) @ along
-        for part in shapely.get_parts(touched)
-        if part.area
-    )
-    return [(span.min(), span.max()) for span in spans]
+    starts: Array, steps: Array, directions: Array, neighbours: shapely.Geometry
+) -> list[list[tuple[float, float]]]:
+    """For each side, from where to where along it each neighbour touches it."""
+    near, far = (starts + metres * directions[:, ::-1] * (1, -1) for metres in TOUCHING)
+    strips = shapely.polygons(np.stack([near, near + steps, far + steps, far], axis=1))
+    touched = np.flatnonzero(shapely.intersects(strips, neighbours))
+    overlaps = shapely.intersection(strips[touched], neighbours)
+    parts, owners = shapely.get_parts(overlaps, return_index=True)
+    contacts: list[list[tuple[float, float]]] = [[] for _ in starts]
+    for part, side in zip(parts, touched[owners], strict=True):
+        if part.area:
+            span = (shapely.get_coordinates(part) - starts[side]) @ directions[side]
+            contacts[side].append((span.min(), span.max()))
+    return contacts
 
 
 def _stretches(contacts: list[tuple[float, float]], length: float) -> Iterator[tuple[float, bool]]:
