@@ -48,16 +48,18 @@ def cover(
 def wall_areas(wall: shapely.Polygon, plane: Plane, openings: Instances, covered: Mask) -> Areas:
     bare = Mask(covered.x, covered.y, np.zeros_like(covered.bitmap))
     fill(bare, wall, True)
-    hidden = plane.area(_within(bare, covered)) / (plane.area(bare) or 1)
+    hidden = 0.0
+    if covered.bitmap.any():
+        hidden = plane.area(_within(bare, covered)) / (plane.area(bare) or 1)
 
     areas, seen = np.zeros((2, len(openings)))
     for label in OPENINGS:  # a window takes its part of a door, and a door of a shop front
         for index in np.flatnonzero(openings.labels == label).tolist():
             part = _within(openings.masks[index], bare)
             _under(bare, part.box)[part.bitmap] = False
-            areas[index] = plane.area(part)
-            behind = _within(part, covered)
-            seen[index] = areas[index] - (plane.area(behind) if behind.area else 0)
+            areas[index] = seen[index] = plane.area(part)
+            if hidden:
+                seen[index] -= plane.area(_within(part, covered))
     gross = shapely.Polygon(project(plane.to_frontal, corners_of(wall))).area
     return Areas(gross, min(hidden, 1.0), areas, seen.clip(min=0))
 

@@ -33,6 +33,8 @@ class Plane:
 
     def area(self, mask: Mask) -> float:
         """What a mask's pixels cover in the frontal view."""
+        if not (pixels := mask.area):
+            return 0.0
         step = math.isqrt(mask.bitmap.size // AREA_SAMPLES) + 1
         sample = mask.bitmap[::step, ::step]
         rows, columns = np.divmod(np.flatnonzero(sample), sample.shape[1])  # quicker than nonzero
@@ -42,7 +44,7 @@ class Plane:
         a, b, c = self.to_frontal[2]
         nearness = a * (mask.x + step * columns + 0.5) + b * (mask.y + step * rows + 0.5) + c
         magnification = np.linalg.det(self.to_frontal) / (nearness * nearness * nearness)
-        return float(mask.area * magnification.sum() / max(len(rows), 1))
+        return float(pixels * magnification.sum() / len(rows))
 
     def boxes(self, objects: Instances) -> Array:
         """(N, 4) frontal boxes: around each mask's middle, and as spread out as its pixels."""

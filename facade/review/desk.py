@@ -45,13 +45,13 @@ class Edit:
 class Desk:
     def __init__(self, store: Store, photos: Photos) -> None:
         self.store, self.photos = store, photos
-        settings = store.settings()
+        settings, count = store.settings(), len(store)
         assert settings
-        self.publisher = Publisher(store.path, settings.outputs, photos.path, len(store))
+        self.publisher = Publisher(store.path, settings.outputs, photos.path, count)
         self.cards: dict[str, Json] = {}
         self.outlined: dict[str, Record] = {}  # without their objects, which would fill the memory
         self._original = lru_cache(8)(self._read_original)
-        for record in track(store.records(), "Reading results", len(store)):
+        for record in track(store.records(), "Reading results", count):
             correction, revision = store.corrections.read(record.photo.name)
             if revision != record.revision:
                 record = _applied(correction, uncorrected(record))

@@ -1,5 +1,6 @@
 """The command, from taking the folder to its last tables."""
 
+import gc
 import logging
 import os
 import signal
@@ -30,6 +31,7 @@ def serve(results: Path, photos: Path | None, port: int | None, opens_browser: b
         raise FacadeError(f"{results} holds no results; name the --out of predict or measure")
     with locked(store.path, "facade review"), listening(port) as listener:
         desk = Desk(store, Photos(store.path, photos))
+        gc.freeze()  # searching thousands of records for garbage would stall an edit
         guard = Guard(make_app(desk), listener.getsockname()[1])
         log.info("Review the walls at this address, and stop with Ctrl-C:")
         print(guard.address(guard.token), flush=True)
