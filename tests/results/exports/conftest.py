@@ -36,4 +36,5 @@ def cityjson_rules():
         "vertices": array(triple | {"items": {"type": "integer"}}),
     }
     crs = text | {"pattern": "^https://www.opengis.net/def/crs/"}
-    return Draft7Validator(record(city, {"metadata": record({}, {"referenceSystem": crs})}))
+    metadata = record({}, {"referenceSystem": crs}, is_closed=True)
+    return Draft7Validator(record(city, {"metadata": metadata}))
