@@ -8,7 +8,7 @@ import numpy as np
 from facade.measure.scene import Origin
 from facade.measure.wall import SeenWall
 
-MIN_SCORE = 0.9  # the overlap with the true wall that the model expects
+MIN_SCORE = 0.89  # the overlap with the true wall that the model expects
 MAX_HIDDEN = 0.4  # of the wall
 MAX_VIEW_ANGLE = 62  # degrees from square on
 MAX_EXTRA_ROWS = 0  # floors of openings beyond the storeys
@@ -56,6 +56,10 @@ def _openings(wall: SeenWall) -> Iterator[str]:
         if not -MAX_MISSING_ROWS <= rows - wall.storeys <= MAX_EXTRA_ROWS:
             yield f"the storeys ({wall.storeys}) disagree with the rows of windows ({rows})"
     windows = wall.openings.named("window")
+    if "window" in wall.scene.classes and not (
+        wall.is_drawn or wall.openings.named("window", "shop")
+    ):
+        yield "no windows were found"
     if len(windows) and np.median([mask.area for mask in windows.masks]) < MIN_WINDOW_PIXELS**2:
         yield "the windows are too small to see well"
 

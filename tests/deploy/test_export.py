@@ -18,11 +18,13 @@ PHOTO = draw_facade(413).image
     ("options", "agreement"),
     [("--format onnx --out m.onnx", 0.999), ("--format openvino --int8 --out m", 0.97)],
 )
-def test_an_export_predicts_the_same_at_any_size(options, agreement):
-    assert facade("export", "shipped", *options.split()) == 0
-    ours, exported = load(), load(options.split()[-1])
+def test_an_export_predicts_the_same_at_any_size(options, agreement, monkeypatch):
+    monkeypatch.setattr("facade.models.precision.cpu_has_bfloat16", lambda: False)
+    assert facade("export", "fast", *options.split()) == 0
+    ours, exported = load("fast"), load(options.split()[-1])
     for photo in (PHOTO, PHOTO[:150]):
         a, b = ours(photo), exported(photo)
+        assert a.walls[0].storeys == b.walls[0].storeys
         assert np.mean(a.class_map.ids == b.class_map.ids) > agreement
         assert np.mean(a.instances.union(a.size) == b.instances.union(a.size)) > agreement
     assert str(Path(__file__).parents[2]).encode() not in exported.path.read_bytes()

@@ -10,8 +10,10 @@ from PIL import Image
 from pycocotools.coco import COCO
 
 from facade import load
+from facade.data.clutter import draw_clutter
 from facade.data.synthetic import draw_facade
 from facade.errors import FacadeError
+from facade.evaluation.walls import best_match
 from facade.models.weights import load_weights, save_weights, weights_path
 from facade.structures import Prediction
 
@@ -23,20 +25,35 @@ def photos(*names):
         save_image(Path("photos", name), HOUSE.image)
 
 
-def test_the_shipped_model_is_small_and_finds_a_drawn_facades_windows():
-    result = load()(HOUSE.image)
+def test_the_named_models_are_small():
+    assert sum(weights_path(name).stat().st_size for name in ("shipped", "fast")) < 40e6
+
+
+def test_the_fast_model_needs_nothing_from_the_hub(monkeypatch):
+    monkeypatch.delattr("facade.models.walls.dinov2.weights_file")
+    assert load("fast")(HOUSE.image).walls
+
+
+@pytest.mark.parametrize("name", ["shipped", "fast"])
+def test_a_named_model_finds_a_drawn_facades_wall_and_windows(name):
+    predictor = load(name)
+    result = predictor(HOUSE.image)
+    (found_wall,) = predictor.find(HOUSE.image).walls
+    assert best_match(found_wall, HOUSE.walls, HOUSE.size)[1] > 0.9
+    assert result.storeys == HOUSE.walls[0].storeys
+    assert not predictor([draw_clutter(seed).image for seed in (70, 71, 72)])
     found, truth = (x.instances.named("window").union(HOUSE.size) for x in (result, HOUSE))
-    assert weights_path("shipped").stat().st_size < 20e6
     assert (found & truth).sum() / (found | truth).sum() > 0.6
     assert len(result.boxes) == len(result.masks) == len(result.outlines) == len(result.scores)
     assert 0.1 < result.window_wall_ratio < 0.5
     assert result._repr_png_().startswith(b"\x89PNG")
 
 
-def test_the_predictor_gives_what_the_unfolded_network_does():
+def test_the_predictor_gives_what_the_unfolded_network_does(monkeypatch):
+    monkeypatch.setattr("facade.models.precision.cpu_has_bfloat16", lambda: False)
     plain, found = (
-        load_weights("shipped").predict(HOUSE.image),
-        load(min_score=0, tile=0).find(HOUSE.image),
+        load_weights("fast").predict(HOUSE.image),
+        load("fast", min_score=0, tile=0).find(HOUSE.image),
     )
     surest = np.argsort(-plain.instances.scores)[:5]
     assert np.allclose(plain.instances.boxes[surest], found.instances.boxes[:5], atol=0.01)

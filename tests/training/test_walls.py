@@ -1,5 +1,6 @@
 """The wall finder, through `train()`, on drawn photos."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,13 @@ def test_fine_tuning_changes_only_what_is_labelled(finder, names, changed):
     assert moved & {"head", "walls", "encoder"} == changed
     assert load_weights("run").description.classes == ["window"]
     assert facade("train", "resume=run", "trainer.max_steps=3") == 0
+
+
+def test_the_threshold_of_init_from_holds_until_a_val_chooses_another():
+    source = untrained(*SMALL)
+    source = replace(source, description=replace(source.description, min_score=0.3))
+    config = checked(RunConfig, composed(*SMALL))
+    assert starting_model(config, source=source).description.min_score == 0.3
 
 
 def test_an_encoder_that_init_from_lacks_starts_from_its_published_weights(monkeypatch):
