@@ -41,6 +41,7 @@ def serve(results: Path, photos: Path | None, port: int | None, opens_browser: b
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             server_of(guard).run([listener])
+        gc.unfreeze()  # or native libraries report leaks at the exit
         desk.publisher.publish()
         log.info("The files in %s hold all corrections.", results)
 

@@ -23,6 +23,14 @@ log = logging.getLogger(__name__)
 PHOTOS = 4
 
 
+class _TensorBoardLogger(TensorBoardLogger):
+    """The test's scores go into a second file, which within one second would replace the first."""
+
+    def finalize(self, status: str) -> None:
+        super().finalize(status)
+        self._experiment, self._kwargs["filename_suffix"] = None, ".test"
+
+
 @contextmanager
 def run_logger(
     config: RunConfig, folder: Path, name: str | None, group: str | None
@@ -53,7 +61,7 @@ def _local_logger(settings: dict[str, Any], folder: Path) -> Logger:
     if settings != {"name": "tensorboard"}:
         raise FacadeError(f"logger: {settings} is not csv, tensorboard, wandb or a _target_")
     try:
-        return TensorBoardLogger(folder, name="logs", default_hp_metric=False)
+        return _TensorBoardLogger(folder, name="logs", default_hp_metric=False)
     except ModuleNotFoundError as error:
         raise FacadeError("logger=tensorboard needs `pip install tensorboard`") from error
 
