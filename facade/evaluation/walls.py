@@ -67,7 +67,7 @@ def _window_share(sample: Sample, wall: Wall) -> float | None:
 def best_match(found: Wall, labelled: Sequence[Wall], size: Size) -> tuple[Wall, float]:
     pixels = _pixels(found, size)
     overlaps = [
-        np.sum(pixels & other) / max(np.sum(pixels | other), 1)
+        np.count_nonzero(pixels & other) / (np.count_nonzero(pixels | other) or 1)
         for other in (_pixels(wall, size) for wall in labelled)
     ]
     return labelled[int(np.argmax(overlaps))], float(max(overlaps))

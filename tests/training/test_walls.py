@@ -15,6 +15,7 @@ from facade.training.config import RunConfig, checked, composed
 from facade.training.run import train
 from facade.training.start import starting_model
 
+CONF = Path(__file__).parents[2] / "conf"
 SMALL = [
     *("model=dense", "model.backbone=test_resnet", "pretrained=false", "trainer.accelerator=cpu"),
     *("resizing.side=64", "augment.crop=32"),
@@ -73,3 +74,9 @@ def test_an_encoder_that_init_from_lacks_starts_from_its_published_weights(monke
     assert torch.equal(
         started.network.encoder.vit.get_parameter(name), load_file(weights_file())[name]
     )
+
+
+@pytest.mark.parametrize("path", sorted(CONF.glob("data/[!b]*.yaml")), ids=lambda path: path.stem)
+def test_each_data_config_makes_a_run_and_walls_gets_a_wall_finder(path):
+    config = checked(RunConfig, composed(f"data={path.stem}"))
+    assert bool(config.model.get("overview")) == (path.stem == "walls")
