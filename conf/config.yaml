@@ -3,9 +3,9 @@ defaults:
   - model: deepwindows
   - size: small
   - recipe: ${model}/${size}
+  - overview: null # for dense: a look at the whole photo, which also finds walls
   - data: synthetic
   - optional tuning: ${size}_${data}
-  - overview: null # for dense: a look at the whole photo, which also finds walls
   - logger: csv
   - experiment: null
   - row: null # of an experiment whose rows differ in several keys
