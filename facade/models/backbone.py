@@ -3,11 +3,23 @@
 from typing import Any
 
 import timm
+import torch
 from huggingface_hub import constants as hub
+from torch import Tensor, nn
 
 from facade.errors import FacadeError
 
 STRIDES = (4, 8, 16, 32)
+
+
+class Depthwise(nn.Conv2d):
+    """It learns in 32 bits on a CPU, where its gradients take seven times as long in 16."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not (self.training and x.is_cpu):
+            return super().forward(x)
+        with torch.autocast("cpu", enabled=False):
+            return super().forward(x.float()).to(x.dtype)
 
 
 def create_backbone(name: str, pretrained: bool, **options: Any) -> Any:
@@ -31,4 +43,7 @@ def create_backbone(name: str, pretrained: bool, **options: Any) -> Any:
         ) from error
     if tuple(backbone.feature_info.reduction()) != STRIDES:
         raise FacadeError(f"model.backbone={name} has no feature maps at strides {STRIDES}")
+    for layer in backbone.modules():
+        if type(layer) is nn.Conv2d and layer.groups == layer.in_channels > 1:
+            layer.__class__ = Depthwise
     return backbone

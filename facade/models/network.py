@@ -66,7 +66,7 @@ class Network(nn.Module):
         return {}
 
     def adapted(self, name: str, trained: Tensor) -> Tensor:
-        """A tensor from a network with other options, cut to fit this one if it can be."""
+        """A tensor from a network with other options, made to fit this one if it can be."""
         return trained
 
     def rate_group(self, parameter_name: str) -> str:

@@ -16,9 +16,10 @@ def transfer(source: TrainedNetwork, target: TrainedNetwork) -> None:
     known, state = source.network.state_dict(), target.network.state_dict()
     old_rows, new_rows = source.network.output_layers(), target.network.output_layers()
     for name in sorted(known.keys() & state.keys()):
-        pairs = [(target.network.adapted(name, known[name]), state[name])]
+        adapted = target.network.adapted(name, known[name])
+        pairs = [(adapted, state[name])]
         if (layer := name.rpartition(".")[0]) in new_rows:
-            old = dict(zip(old_rows[layer], known[name].chunk(len(old_rows[layer])), strict=True))
+            old = dict(zip(old_rows[layer], adapted.chunk(len(old_rows[layer])), strict=True))
             new = zip(new_rows[layer], state[name].chunk(len(new_rows[layer])), strict=True)
             pairs = [(old[label], rows) for label, rows in new if label in old]
         for trained, fresh in pairs:

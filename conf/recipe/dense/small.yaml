@@ -2,6 +2,7 @@
 model:
   backbone: mobilenetv4_conv_small.e2400_r224_in1k
   widths: [32, 64, 96, 96] # the pyramid's channels at strides 4, 8, 16 and 32
+  depth: 0 # residual blocks at strides 8 and 16
   balance: 0.0 # from 0 to 1: how far the class map's loss makes up for a class being rare
   overview: null # see conf/overview; with init_from, that of the weights
 resizing: {side: 704, measure: mean, longest: null}

@@ -10,6 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 HIDDEN_WIDTH = 192
+DROPOUT = 0.1  # a photo has few variations, whose features would else be learned by heart
 
 
 class Context(nn.Module):
@@ -25,6 +26,7 @@ class Context(nn.Module):
 
     def forward(self, features: Tensor) -> Sequence[Tensor]:
         """(B, width, G, G) for each level."""
+        features = F.dropout2d(features, DROPOUT, self.training)
         return self.levels(self.squeeze(features)).split(self.widths, 1)
 
 

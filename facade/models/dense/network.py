@@ -37,6 +37,18 @@ from facade.structures import Array, Prediction, Size
 CONTEXT_LEVELS = (1, 2)  # strides 8 and 16
 
 
+class Residual(nn.Sequential):
+    """It starts by changing nothing, so that it can be added to a trained network."""
+
+    def __init__(self, width: int) -> None:
+        last = Conv2dNormActivation(width, width, activation_layer=None)
+        nn.init.zeros_(last.get_parameter("1.weight"))
+        super().__init__(Conv2dNormActivation(width, width, dilation=2), last)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + super().forward(x)
+
+
 class Dense(Network):
     side_multiple = 32
 
@@ -49,6 +61,7 @@ class Dense(Network):
         widths: Sequence[int],
         balance: float = 0,
         overview: Mapping[str, Any] | None = None,
+        depth: int = 0,
     ) -> None:
         """The arguments are explained in conf/recipe/dense/small.yaml and conf/overview."""
         super().__init__()
@@ -64,6 +77,9 @@ class Dense(Network):
         self.blends = nn.ModuleList(
             Conv2dNormActivation(width, finer)
             for width, finer in zip(widths, [widths[0], *widths], strict=False)
+        )
+        self.refiners = nn.ModuleList(
+            nn.Sequential(*(Residual(width) for _ in range(depth))) for width in widths[:2]
         )
         self.head = Conv2dNormActivation(widths[0], widths[0])
         self.scores = nn.Conv2d(widths[0], len(classes), 1)
@@ -128,6 +144,8 @@ class Dense(Network):
             if level in context:
                 x = x + under(context[level], x.shape[2:], placements)
             x = self.blends[level](x)
+            if level:
+                x = self.refiners[level - 1](x)
         x = self.head(x)
         with torch.autocast(x.device.type, enabled=False):  # 16 bits would round the boxes
             x = x.float()
@@ -165,6 +183,18 @@ class Dense(Network):
     def output_layers(self) -> dict[str, Sequence[str]]:
         by_class = dict.fromkeys(("scores", "sides", "masks"), self.classes)
         return by_class | {"region_logits": self.regions}
+
+    def adapted(self, name: str, trained: Tensor) -> Tensor:
+        """The pyramid may be wider than it was. Its new channels start by feeding nothing."""
+        layer = name.partition(".")[0]
+        if layer not in ("laterals", "blends", "head", *self.output_layers()) or not trained.ndim:
+            return trained
+        own = self.state_dict()[name]
+        if trained.ndim > 1 and (added := own.shape[1] - trained.shape[1]) > 0:
+            trained = F.pad(trained, (0, 0, 0, 0, 0, added))
+        if layer in self.output_layers() or trained.shape[1:] != own.shape[1:]:
+            return trained
+        return torch.cat([trained, own[len(trained) :]])
 
     def rate_group(self, parameter_name: str) -> str:
         groups = {"backbone": "backbone", "encoder": "backbone", "walls": "walls"}
