@@ -30,7 +30,7 @@ trainer:
   devices: 1
   num_nodes: 1
   strategy: auto
-  precision: auto # mixed on a GPU, 32 bits on a CPU
+  precision: auto # mixed on a GPU, and on a CPU that has bfloat16
   accumulate_grad_batches: null # batches in a step; by default one
   gradient_clip_val: null
   sync_batchnorm: null

@@ -23,6 +23,12 @@ def load(
     photo's pixels, or 0 for no tiles; by default the size of the windows decides. `device` is
     a name such as cpu or cuda:1; by default a CUDA GPU is used where there is one.
     """
-    from facade.survey.predictor import Predictor  # late, so that `import facade` is instant
+    # Late, so that `import facade` is instant, and a graph compiles while the rest is imported.
+    from facade.deploy.loading import load_model
+    from facade.models.weights_file import weights_path
 
-    return Predictor(weights, min_score, tile, device)
+    model = load_model(path := weights_path(weights), device)
+
+    from facade.survey.predictor import Predictor
+
+    return Predictor(model, path, min_score, tile)

@@ -4,12 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+EXPORTING = ("nncf", "onnx", "onnxruntime", "onnxscript")
+
 
 class FacadeError(Exception):
     """Bad input or a failed run. The message is one line that names the cause."""
 
 
-def report(error: Exception) -> None:
+def report(error: Exception | str) -> None:
     print("error:", *str(error).split(), file=sys.stderr)
 
 
@@ -20,4 +22,8 @@ def exit_on_error() -> Iterator[None]:
         yield
     except (FacadeError, OSError) as error:
         report(error)
+        sys.exit(1)
+    except ModuleNotFoundError as error:
+        extra = "'.[export]'" if error.name in EXPORTING else "."
+        report(f"this needs {error.name}: in a clone of the project, run pip install {extra}")
         sys.exit(1)

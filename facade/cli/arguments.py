@@ -1,5 +1,6 @@
 """Arguments that several commands take."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -26,3 +27,16 @@ Formats = Annotated[
     list[Format] | None,
     typer.Option("--format", case_sensitive=False, help="Also write this. Repeat it for more."),
 ]
+OwnNetwork = Annotated[
+    str | None,
+    typer.Option(metavar="MODULE.CLASS", help="Allows weights of this class of your own."),
+]
+
+
+def allow(network: str | None) -> None:
+    """Its module may be installed, or lie in the current folder."""
+    if network:
+        from facade.models.weights import allow_network
+
+        sys.path.append(str(Path.cwd()))
+        allow_network(network)

@@ -10,10 +10,12 @@ from facade.cli.arguments import (
     Formats,
     Height,
     Out,
+    OwnNetwork,
     Rectify,
     Sheet,
     StoreyHeight,
     Width,
+    allow,
 )
 
 
@@ -29,6 +31,10 @@ def predict(
     walls: Annotated[
         Path | None, typer.Option(help="Labels whose walls replace the model's.")
     ] = None,
+    shard: Annotated[
+        str | None, typer.Option(metavar="K/N", help="Take the Kth of N shares of the photos.")
+    ] = None,
+    network: OwnNetwork = None,
     rectify: Rectify = False,
     width_m: Width = None,
     height_m: Height = None,
@@ -39,17 +45,23 @@ def predict(
 ) -> None:
     """Find walls and windows in photos, and measure storeys and window-to-wall ratios."""
     from facade import load
-    from facade.survey.labelled import Labels
+    from facade.results.sharing import Shard
     from facade.survey.photos import find_photos
+
+    share = None if shard is None else Shard.parse(shard)
+    photos = find_photos(inputs)
+    allow(network)
+    predictor = load(weights, min_score, tile, device)  # first, as it compiles during the imports
+
+    from facade.survey.labelled import Labels
     from facade.survey.predicted import Predictions
     from facade.survey.request import Facts, Request
-    from facade.survey.run import survey
+    from facade.survey.run import survey, survey_shard
 
     request = Request(
         out, formats or (), rectify, width_m, height_m, storey_height_m, facades, footprints
     )
-    photos = find_photos(inputs)
     facts = Facts(request, photos)
-    drawn = Labels(walls) if walls else None
-    if survey(Predictions(load(weights, min_score, tile, device), photos, drawn), request, facts):
+    model = Predictions(predictor, photos, Labels(walls) if walls else None)
+    if survey_shard(model, request, facts, share) if share else survey(model, request, facts):
         raise typer.Exit(1)

@@ -1,83 +1,86 @@
-"""Exported models: the layers run in another engine, between our own first and last steps."""
+"""Graphs: the layers run in OpenVINO, between our own first and last steps."""
 
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-import torch
+import numpy as np
 
 from facade.errors import FacadeError
 from facade.models.description import DESCRIPTION_KEY, Description
-from facade.models.network import View
-from facade.models.trained import TrainedModel
+from facade.models.model import Model
+from facade.models.precision import allows_16_bits
+from facade.models.steps import View
+from facade.models.weights_file import opened_weights
 from facade.structures import Array, Prediction
 
 SUFFIXES = {"onnx": ".onnx", "openvino": ".xml"}
 
-type Engine = Callable[[dict[str, Array]], dict[str, Array]]
-
 
 @dataclass(frozen=True)
-class ExportedModel(TrainedModel):
-    engine: Engine
+class Graph(Model):
+    request: Future[Any]  # OpenVINO's, which is compiled while the caller goes on
     description: Description
+    in_use: Lock = field(default_factory=Lock)
 
     def _predict(self, photo: Array, view: View) -> Prediction:
-        network_class = self.description.network_class
-        outputs = self.engine(network_class.inputs(photo, view))
-        return network_class.decode({k: torch.from_numpy(v) for k, v in outputs.items()}, view)
+        steps = self.description.steps
+        inputs = steps.inputs(photo, view)
+        with self.in_use:
+            outputs = self.request.result().infer(inputs)
+        return steps.decode({port.any_name: values for port, values in outputs.items()}, view)
 
 
-def import_extra(name: str) -> Any:
-    # OpenVINO reports its use to its maker, unless it finds its telemetry package missing.
+def without_telemetry(name: str) -> Any:
+    """OpenVINO and NNCF report their use to their maker, unless they find this package missing."""
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
-    try:
-        return import_module(name)
-    except ImportError as error:
-        if name == "onnxruntime" and sys.version_info >= (3, 15):
-            raise FacadeError(
-                "ONNX Runtime has no build for this Python; use Python 3.14, or export with "
-                "--format openvino"
-            ) from error
-        raise FacadeError(
-            f"exported models need {name}: in a clone of the project, run pip install '.[export]'"
-        ) from error
+    return import_module(name)
 
 
-def load_exported(path: Path) -> ExportedModel:
-    is_onnx = path.suffix.lower() == ".onnx"
-    library = import_extra("onnxruntime" if is_onnx else "openvino")
+def load_exported(path: Path) -> Graph:
+    core = without_telemetry("openvino").Core()
+    keys = ["framework", DESCRIPTION_KEY] if path.suffix.lower() == ".onnx" else [DESCRIPTION_KEY]
     try:
-        engine, text = (_onnx_engine if is_onnx else _openvino_engine)(library, path)
-    except Exception as error:  # each engine has errors of its own
+        model = core.read_model(path)
+        text = model.get_rt_info(keys).astype(str)
+        request = _compiled(core, model, "f32")
+        request.result()  # so that a fault shows here
+    except RuntimeError as error:
         raise FacadeError(f"{path}: cut short, or not a model that facade exported") from error
-    return ExportedModel(engine, Description.from_json(text, path))
+    return Graph(request, Description.from_json(text, path))
 
 
-def _onnx_engine(onnxruntime: Any, path: Path) -> tuple[Engine, str]:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # we need the cores
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    names = [output.name for output in session.get_outputs()]
-
-    def run(inputs: dict[str, Array]) -> dict[str, Array]:
-        return dict(zip(names, session.run(names, inputs), strict=True))
-
-    return run, session.get_modelmeta().custom_metadata_map[DESCRIPTION_KEY]
-
-
-def _openvino_engine(openvino: Any, path: Path) -> tuple[Engine, str]:
+def load_named(path: Path) -> Graph:
+    """A named model's graph lies beside its weights, and takes each of them as an input."""
+    openvino = without_telemetry("openvino")
     core = openvino.Core()
-    model = core.read_model(path)
-    # Left to itself it drops to 16 bits on some CPUs, which moves the boxes.
-    compiled = core.compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    model = core.read_model(graph_path(path))
+    with opened_weights(path) as (description, tensors):
+        tensors |= description.steps.published_weights(description.options)
+    for parameter in model.get_parameters():
+        if (values := tensors.get(parameter.friendly_name)) is not None:
+            constant = openvino.op.Constant(np.ascontiguousarray(values, np.float32), True)
+            openvino.utils.replace_node(parameter, constant)
+            model.remove_parameter(parameter)
+    has_bfloat16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    precision = "bf16" if allows_16_bits() and has_bfloat16 else "f32"
+    return Graph(_compiled(core, model, precision), description)
 
-    def run(inputs: dict[str, Array]) -> dict[str, Array]:
-        outputs = compiled.create_infer_request().infer(inputs)
-        return {port.any_name: values for port, values in outputs.items()}
 
-    return run, model.get_rt_info(DESCRIPTION_KEY).astype(str)
+def graph_path(weights: Path) -> Path:
+    return weights.with_suffix(".graph.onnx")
+
+
+def _compiled(core: Any, model: Any, precision: str) -> Future[Any]:
+    # Pinned, every shard on a machine would take the same cores.
+    options = {"INFERENCE_PRECISION_HINT": precision, "ENABLE_CPU_PINNING": False}
+    thread = ThreadPoolExecutor(1)
+    request = thread.submit(
+        lambda: core.compile_model(model, "CPU", options).create_infer_request()
+    )
+    thread.shutdown(wait=False)
+    return request

@@ -1,5 +1,6 @@
 """From a photo's pixels to a Prediction, with any model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from facade.errors import FacadeError
 from facade.inference.openings import counted_once
 from facade.inference.tiling import predict_in_tiles
-from facade.inference.zoom import predict_at_best_scale
-from facade.models.trained import TrainedModel
+from facade.inference.zoom import faintest, predict_at_best_scale
+from facade.models.model import Model
 from facade.structures import Array, Prediction, Size
 
 SMALLEST_TILE = 128
@@ -18,7 +19,7 @@ class Detector:
     """`min_score` defaults to the weights' own threshold, and `tile` to what the windows need."""
 
     def __init__(
-        self, model: TrainedModel, min_score: float | None = None, tile: int | None = None
+        self, model: Model, min_score: float | None = None, tile: int | None = None
     ) -> None:
         if min_score is not None and not 0 <= min_score <= 1:
             raise FacadeError(f"the minimum score is {min_score}, but scores run from 0 to 1")
@@ -42,6 +43,11 @@ class Detector:
         found = self.model.objects(prediction)
         found = counted_once(found, self.model.description.min_score)
         return replace(prediction, instances=found)
+
+    def first_looks(self, images: Sequence[Array]) -> Sequence[Prediction | None]:
+        if self.tile is not None:
+            return [None] * len(images)
+        return self.model.predict_all(images, faintest(self.model, self.min_score))
 
     def _in_given_tiles(self, image: Array, tile: int) -> Prediction:
         size = Size(*image.shape[:2])

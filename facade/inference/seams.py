@@ -4,10 +4,9 @@ import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 from scipy.cluster.hierarchy import DisjointSet
-from torchvision.ops import box_iou
 
+from facade.models.arrays import paired_iou
 from facade.structures import Array, Instances, Mask, Size
 
 LATER_NEIGHBOURS = [(0, 1), (1, -1), (1, 0), (1, 1)]
@@ -57,9 +56,9 @@ def _same_objects(tile: Tile, other: Tile) -> Array:
     """Pairs of sightings that agree where both tiles can see."""
     low = np.tile(np.maximum(tile.frame[:2], other.frame[:2]), 2)
     high = np.tile(np.minimum(tile.frame[2:], other.frame[2:]), 2)
-    ours, theirs = (torch.from_numpy(each.found.boxes.clip(low, high)) for each in (tile, other))
+    ours, theirs = (each.found.boxes.clip(low, high) for each in (tile, other))
     same_class = tile.found.labels[:, None] == other.found.labels
-    return np.argwhere((box_iou(ours, theirs).numpy() > 0.4) & same_class)
+    return np.argwhere((paired_iou(ours[:, None], theirs) > 0.4) & same_class)
 
 
 def _united(pieces: Instances) -> Instances:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from facade.inference.seams import Tile, joined
-from facade.models.trained import TrainedModel
+from facade.models.model import Model
 from facade.structures import Array, ClassMap, Prediction, Size
 
 OVERLAP = 0.22  # of a tile's side
@@ -40,7 +40,7 @@ def _spans(length: int, side: int) -> list[_Span]:
 
 
 def predict_in_tiles(
-    model: TrainedModel, photo: Array, scale: float, side: int, min_score: float
+    model: Model, photo: Array, scale: float, side: int, min_score: float
 ) -> Prediction:
     """`side` is the most that a tile measures, in the photo's pixels. Tiles show no walls."""
     size = Size(*photo.shape[:2])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facade.inference.tiling import predict_in_tiles
-from facade.models.trained import TrainedModel
+from facade.models.model import Model
 from facade.structures import Array, Instances, Prediction, Size
 
 # In units of the side of the network's usual view. Shown windows that are far too small, a
@@ -34,17 +34,19 @@ class _Windows(NamedTuple):
 
 
 def predict_at_best_scale(
-    model: TrainedModel, photo: Array, min_score: float, first: Prediction | None = None
+    model: Model, photo: Array, min_score: float, first: Prediction | None = None
 ) -> Prediction:
-    # The scale is judged by the same windows, whichever of them are wanted.
-    faintest = min(min_score, model.description.min_score)
-    first = first or model.predict(photo, min_score=faintest)
-    return _best_look(model, photo, faintest, first).above(min_score)
+    least = faintest(model, min_score)
+    first = first or model.predict(photo, min_score=least)
+    return _best_look(model, photo, least, first).above(min_score)
 
 
-def _best_look(
-    model: TrainedModel, photo: Array, min_score: float, first: Prediction
-) -> Prediction:
+def faintest(model: Model, min_score: float) -> float:
+    """The scale is judged by the same windows, whichever of them are wanted."""
+    return min(min_score, model.description.min_score)
+
+
+def _best_look(model: Model, photo: Array, min_score: float, first: Prediction) -> Prediction:
     size, side = Size(*photo.shape[:2]), model.description.resizing.side
     whole = model.description.resizing.scale(size)
     # A large photo is never enlarged, so time grows no faster than its pixels.
@@ -64,7 +66,7 @@ def _best_look(
     return second.with_walls_of(first) if closer.evidence > 0.8 * seen.evidence else first
 
 
-def _probed_scale(model: TrainedModel, photo: Array, scale: float, closest: float) -> float:
+def _probed_scale(model: Model, photo: Array, scale: float, closest: float) -> float:
     """Step closer until the windows are clear. 0 if there are none."""
     side, least = model.description.resizing.side, model.description.min_score
     while scale < closest:
@@ -83,7 +85,7 @@ def _tile_side(size: Size, side: int, scale: float) -> int:
     return max(size) if size.height * size.width <= tile**2 else tile
 
 
-def _windows(model: TrainedModel, predictions: Iterable[Prediction]) -> _Windows:
+def _windows(model: Model, predictions: Iterable[Prediction]) -> _Windows:
     least = model.description.min_score
     objects = [model.objects(prediction.above(least)) for prediction in predictions]
     found = Instances.concatenate(objects).named("window")

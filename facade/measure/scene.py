@@ -52,11 +52,14 @@ def predicted_scene(
     photo: Array,
     classes: Sequence[str] = OPENINGS,
     camera: Camera | None = None,
+    edges: Array | None = None,
 ) -> Scene:
+    """`edges` are the photo's straight ones, if they have been found already."""
     objects = prediction.instances or Instances.from_masks([], [])
     camera = camera or Camera.centred(Size(*photo.shape[:2]))
     walls = _predicted_walls(prediction, objects)
-    return Scene(camera, objects, classes, walls, prediction.hidden, straight_edges(photo))
+    edges = straight_edges(photo) if edges is None else edges
+    return Scene(camera, objects, classes, walls, prediction.hidden, edges)
 
 
 def labelled_scene(sample: Sample, classes: Sequence[str], camera: Camera) -> Scene:

@@ -1,18 +1,19 @@
 """What a weights file says of itself: how to build its network, and how to feed it."""
 
-import inspect
 import json
 from dataclasses import asdict, dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
-
-import torch
+from typing import TYPE_CHECKING, Any, Self
 
 from facade.errors import FacadeError
 from facade.images import Resizing
-from facade.models.network import Network, View
+from facade.models.dense.steps import DenseSteps
+from facade.models.steps import View
 from facade.structures import Size
+
+if TYPE_CHECKING:
+    from facade.models.network import Network
 
 FORMAT_VERSION = 1
 DESCRIPTION_KEY = "facade"  # in the metadata, also of exports
@@ -41,9 +42,13 @@ class Description:
         module, name = ARCHITECTURES[self.architecture]
         return getattr(import_module(module), name)
 
+    @property
+    def steps(self) -> type[Any]:
+        """The network's class, or a base of it that does without PyTorch."""
+        return DenseSteps if self.architecture == "dense" else self.network_class
+
     def build(self, pretrained: bool = False) -> Network:
-        network = self.network_class(self.classes, self.regions, pretrained, **self.options)
-        return network.to(memory_format=torch.channels_last)
+        return self.network_class.create(self.classes, self.regions, pretrained, **self.options)
 
     def view(self, photo_size: Size, scale: float | None = None, min_score: float = 0) -> View:
         """By default the whole photo is seen at the size that the network was trained for."""
@@ -65,10 +70,6 @@ class Description:
         if fields["architecture"] not in ARCHITECTURES:
             raise FacadeError(
                 f"{source}: unknown architecture {fields['architecture']}; a class of your own "
-                "loads only once you name it, with model._target_= or allow_network()"
+                "loads only once you name it, with --network, model._target_= or allow_network()"
             )
-        description = cls(**fields | {"resizing": Resizing(**fields["resizing"])})
-        known = inspect.signature(description.network_class).parameters
-        if unknown := sorted(set(description.options) - set(known)):
-            raise FacadeError(f"{source} has the unknown option {unknown[0]}; upgrade facade")
-        return description
+        return cls(**fields | {"resizing": Resizing(**fields["resizing"])})

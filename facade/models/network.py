@@ -1,20 +1,18 @@
 """What every network offers."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+import inspect
+from collections.abc import Collection, Sequence
+from typing import Any, ClassVar, Protocol, Self
 
 import torch
 from torch import Tensor, nn
 
 from facade.batches import Batch
 from facade.errors import FacadeError
-from facade.images import resize, scaled
 from facade.models.folding import fold_batch_norms
-from facade.structures import Array, Prediction, Size
+from facade.models.steps import Steps
 
 IMAGENET_MEAN, IMAGENET_STD = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)
-MIN_SCORE = 0.05  # detections below this are never reported
 
 
 class FeatureStore(Protocol):
@@ -22,38 +20,25 @@ class FeatureStore(Protocol):
     def put(self, key: str, features: Tensor) -> None: ...
 
 
-@dataclass(frozen=True)
-class View:
-    """One look at a photo: all that the steps before and after the layers need to know."""
-
-    photo_size: Size
-    scale: float
-    min_score: float  # objects under it are dropped before they cost a mask
-    classes: tuple[str, ...]
-    regions: tuple[str, ...]
-    options: Mapping[str, Any]  # the network's own arguments
-
-
-class Network(nn.Module):
+class Network(Steps, nn.Module):
     """A photo goes through `inputs`, `forward` and `decode`; a batch, `forward` and `losses`.
 
     Where `forward` gives a dict of tensors and `decode` is a static method, the layers can be
     exported and run in another engine.
     """
 
-    finds_objects: ClassVar[bool] = True
-    maps_regions: ClassVar[bool] = True
     side_multiple: ClassVar[int] = 1  # of a batch's height and width
+    inherited_options: ClassVar[tuple[str, ...]] = ()  # where null, they are as in init_from
     overview_side: int | None = None  # of the whole photo, where that is seen beside each crop
 
-    @staticmethod
-    def inputs(photo: Array, view: View) -> dict[str, Array]:
-        """The arguments of `forward`, each (B, H, W, 3) uint8, for an (H, W, 3) photo."""
-        return {"images": resize(photo, scaled(view.photo_size, view.scale))[None]}
+    @classmethod
+    def create(cls, *arguments: Any, **options: Any) -> Self:
+        return cls(*arguments, **options).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def decode(self, outputs: Any, view: View) -> Prediction:
-        """What `forward` gave for one photo, in the photo's own pixels."""
-        raise NotImplementedError
+    @property
+    def decodes_with_layers(self) -> bool:
+        """As a second stage does. Then it takes one photo at a time, and cannot be exported."""
+        return inspect.ismethod(self.decode)
 
     def losses(self, outputs: Any, batch: Batch) -> dict[str, Tensor]:
         raise NotImplementedError

@@ -2,33 +2,29 @@
 
 from collections.abc import Mapping
 
-import torch
-from torch import Tensor
+import numpy as np
+
+from facade.structures import Array
 
 SCALE = ":scale"  # after the name of a matrix in 8 bits, it names the scales of its rows
 LARGE = 100_000  # values; smaller matrices are not worth storing in 8 bits
 
 
-def packed(tensors: Mapping[str, Tensor], bits: int) -> dict[str, Tensor]:
+def packed(tensors: Mapping[str, Array], bits: int) -> dict[str, Array]:
     """In 8 bits only the large fully connected layers are, and the other matrices in 16."""
     stored = {}
     for name, values in tensors.items():
-        if bits == 8 and values.ndim == 2 and values.numel() >= LARGE:
-            stored[name], stored[name + SCALE] = in_8_bits(values)
+        if bits == 8 and values.ndim == 2 and values.size >= LARGE:
+            scales = np.abs(values).max(1, keepdims=True) / 127 + 1e-12
+            stored[name], stored[name + SCALE] = np.rint(values / scales).astype(np.int8), scales
         else:
-            stored[name] = values.half() if bits < 32 and values.ndim > 1 else values
-    return {name: values.contiguous() for name, values in stored.items()}
+            stored[name] = values.astype(np.float16) if bits < 32 and values.ndim > 1 else values
+    return {name: np.asarray(values, order="C") for name, values in stored.items()}
 
 
-def unpacked(stored: Mapping[str, Tensor]) -> dict[str, Tensor]:
+def unpacked(stored: Mapping[str, Array]) -> dict[str, Array]:
     return {
         name: values * stored[name + SCALE] if name + SCALE in stored else values
         for name, values in stored.items()
         if not name.endswith(SCALE)
     }
-
-
-def in_8_bits(values: Tensor) -> tuple[Tensor, Tensor]:
-    """Whole numbers, and a scale for each row or filter."""
-    scales = values.abs().amax(tuple(range(1, values.ndim)), keepdim=True) / 127 + 1e-12
-    return (values / scales).round().to(torch.int8), scales

@@ -6,6 +6,7 @@ centred on pixel 21 + 4 o.
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import batched
 
 import cv2
 import numpy as np
@@ -18,8 +19,10 @@ from torchvision.models import AlexNet_Weights
 from facade.batches import Batch
 from facade.errors import FacadeError
 from facade.images import resize, scaled
-from facade.models.network import Network, View, normalised
-from facade.models.regions import likeliest_regions, region_loss
+from facade.models.class_maps import LikeliestRegions
+from facade.models.network import Network, normalised
+from facade.models.regions import region_loss
+from facade.models.steps import View
 from facade.structures import GREY, Array, Prediction, Size
 
 PATCH, CELLS, STRIDE, FIRST_CENTRE = 131, 23, 4, 21
@@ -148,13 +151,13 @@ class PatchConvNet(Network):
         return {"images": patches.reshape(-1, PATCH, PATCH, 3).copy()}
 
     @staticmethod
-    def decode(outputs: dict[str, Tensor], view: View) -> Prediction:
+    def decode(outputs: dict[str, Array], view: View) -> Prediction:
         cells = scaled(view.photo_size, view.scale / STRIDE)
         parts = outputs["regions"]
         across = -(-cells.width // parts.shape[3])
-        logits = torch.cat([torch.cat(row.unbind(), 2) for row in parts.split(across)], 1)
+        logits = np.block([list(row) for row in batched(parts, across, strict=True)])
         shown = logits[:, : cells.height, : cells.width]
-        return Prediction(class_map=likeliest_regions(shown, view.regions, view.photo_size))
+        return Prediction(class_map=LikeliestRegions(shown, view.regions, view.photo_size))
 
 
 def _imagenet_alexnet() -> Mapping[str, Tensor]:

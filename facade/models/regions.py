@@ -1,11 +1,9 @@
-"""Teaching a class map, and reading one from logits. B photos, R region classes."""
+"""Teaching a class map. B photos, R region classes."""
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor
 
-from facade.structures import VOID, Array, ClassMap, Size
+from facade.structures import VOID
 
 MAX_RARITY = 50  # or a few stray pixels would outweigh a wall
 
@@ -25,23 +23,3 @@ def region_loss(
         counts = torch.bincount(labels[labelled], minlength=VOID + 1).clamp(min=1)
         errors = errors * ((counts.max() / counts).clamp(max=MAX_RARITY) ** balance)[labels]
     return errors.sum() / labelled.sum().clamp(min=1)
-
-
-def likeliest_regions(logits: Tensor, names: tuple[str, ...], size: Size) -> ClassMap:
-    """(R, h, w) logits that span a photo, as a class map of the photo's size."""
-    return _likeliest(logits.contiguous().cpu().numpy(), names, size)
-
-
-def _likeliest(logits: Array, names: tuple[str, ...], size: Size) -> ClassMap:
-    if size.width > 8 * logits.shape[2]:  # the logits hold nothing finer
-        coarse = _likeliest(logits, names, Size(4 * logits.shape[1], 4 * logits.shape[2]))
-        return ClassMap(
-            cv2.resize(coarse.ids, size[::-1], interpolation=cv2.INTER_NEAREST_EXACT), names
-        )
-    ids = np.zeros(size, np.uint8)
-    best = cv2.resize(logits[0], size[::-1])
-    for index, plane in enumerate(logits[1:], start=1):  # one at a time, to spare memory
-        enlarged = cv2.resize(plane, size[::-1])
-        cv2.max(ids, (enlarged > best) * np.uint8(index), dst=ids)
-        cv2.max(best, enlarged, dst=best)
-    return ClassMap(ids, names)

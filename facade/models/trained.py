@@ -1,70 +1,66 @@
-"""What predicts: a network with its description, or an export of one."""
+"""A network with its description, which predicts in PyTorch."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from facade.classes import OBJECT_CLASSES, connected_objects
 from facade.models.description import Description
-from facade.models.network import Network, View
-from facade.structures import Array, Instances, Prediction, Size
+from facade.models.model import Model
+from facade.models.network import Network
+from facade.models.precision import runs_in_bfloat16
+from facade.models.steps import View
+from facade.structures import Array, Prediction, Size
 
-
-class TrainedModel(ABC):
-    description: Description
-
-    @torch.inference_mode()
-    def predict(self, photo: Array, scale: float | None = None, min_score: float = 0) -> Prediction:
-        """Look at an (H, W, 3) photo at a scale, and answer in the photo's own pixels."""
-        return self._predict(photo, self.description.view(Size(*photo.shape[:2]), scale, min_score))
-
-    @abstractmethod
-    def _predict(self, photo: Array, view: View) -> Prediction: ...
-
-    @property
-    def regions(self) -> tuple[str, ...]:
-        """The classes of its class map, if it gives one."""
-        return (
-            tuple(self.description.regions) if self.description.network_class.maps_regions else ()
-        )
-
-    @property
-    def finds_objects(self) -> bool:
-        return self.description.network_class.finds_objects
-
-    @property
-    def finds_walls(self) -> bool:
-        overview = self.description.options.get("overview")
-        return bool(overview and overview["wall_width"])
-
-    @property
-    def object_classes(self) -> list[str]:
-        if self.finds_objects:
-            return list(self.description.classes)
-        return [name for name in OBJECT_CLASSES if name in self.regions]
-
-    def objects(self, prediction: Prediction) -> Instances:
-        """For a model that gives a class map alone, the map's connected regions."""
-        if prediction.instances is not None:
-            return prediction.instances
-        assert prediction.class_map
-        return connected_objects(prediction.class_map)
+GPU_BATCH = 8
 
 
 @dataclass(frozen=True)
-class TrainedNetwork(TrainedModel):
+class TrainedNetwork(Model):
     network: Network
     description: Description
 
-    def _predict(self, photo: Array, view: View) -> Prediction:
-        return self.network.decode(self.network(**self.inputs(photo, view)), view)
+    @property
+    def batch_size(self) -> int:
+        return 1 if self._weight.is_cpu or self.network.decodes_with_layers else GPU_BATCH
 
-    def inputs(self, photo: Array, view: View) -> dict[str, Tensor]:
+    def predict_all(self, photos: Sequence[Array], min_score: float = 0) -> list[Prediction]:
+        """Photos of one size go through the layers together, and the host waits once for them."""
+        if self.network.decodes_with_layers:
+            return super().predict_all(photos, min_score)
+        found = {}
+        for size in {Size(*photo.shape[:2]) for photo in photos}:
+            alike = {n: photo for n, photo in enumerate(photos) if photo.shape[:2] == size}
+            view = self.description.view(size, min_score=min_score)
+            found.update(zip(alike, self._together([*alike.values()], view), strict=True))
+        return [found[number] for number in range(len(photos))]
+
+    def _predict(self, photo: Array, view: View) -> Prediction:
+        return self._together([photo], view)[0]
+
+    @torch.inference_mode()
+    def _together(self, photos: Sequence[Array], view: View) -> list[Prediction]:
+        with torch.autocast("cpu", enabled=runs_in_bfloat16(self._weight)):
+            outputs = self.network(**self.inputs(photos, view))
+            if not isinstance(outputs, dict):
+                return [self.network.decode(outputs, view)]
+        shares = {k: np.split(x.float().cpu().numpy(), len(photos)) for k, x in outputs.items()}
+        return [
+            self.network.decode({name: parts[number] for name, parts in shares.items()}, view)
+            for number in range(len(photos))
+        ]
+
+    def inputs(self, photos: Sequence[Array], view: View) -> dict[str, Tensor]:
         """The arguments of `forward`, each (B, 3, H, W), on the network's device."""
-        device = next(self.network.parameters()).device
+        inputs = [self.network.inputs(photo, view) for photo in photos]
+        stacked = {name: np.concatenate([each[name] for each in inputs]) for name in inputs[0]}
         return {
-            name: torch.from_numpy(pixels).to(device).permute(0, 3, 1, 2)
-            for name, pixels in self.network.inputs(photo, view).items()
+            name: torch.from_numpy(pixels).to(self._weight.device).permute(0, 3, 1, 2)
+            for name, pixels in stacked.items()
         }
+
+    @property
+    def _weight(self) -> Tensor:
+        return next(self.network.parameters())

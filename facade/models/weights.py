@@ -1,25 +1,23 @@
-"""Weights files: safetensors whose metadata says how to build and feed the network."""
+"""From a network to a weights file, and back."""
 
+import inspect
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+import torch
 from torch import Tensor
 from torch.nn.modules.module import register_module_parameter_registration_hook
 
 from facade.errors import FacadeError
-from facade.files import write_bytes
-from facade.models.description import ARCHITECTURES, DESCRIPTION_KEY, Description
+from facade.models.description import ARCHITECTURES
 from facade.models.network import Network
-from facade.models.packing import packed, unpacked
 from facade.models.trained import TrainedNetwork
+from facade.models.weights_file import opened_weights, weights_path, write_weights
 
-FILE_NAME = "model.safetensors"
-NAMED = {name: Path(__file__).with_name(f"{name}.safetensors") for name in ("shipped", "fast")}
 SPARE_VALUES = 60_000_000  # that a network may hold beyond its file: a hub backbone, pruned heads
 LEAST_VALUES = 10_000  # that a tensor counts for, so that countless tiny ones are refused too
 
@@ -37,35 +35,32 @@ def allow_network(target: str) -> None:
 
 
 def save_weights(model: TrainedNetwork, path: Path, bits: int = 32) -> None:
-    tensors = packed(model.network.state_dict(), bits)
-    write_bytes(path, save(tensors, {DESCRIPTION_KEY: model.description.to_json()}))
-
-
-def weights_path(weights: str | Path) -> Path:
-    """A weights file, given as itself, as its run's folder or by name."""
-    path = NAMED.get(str(weights)) or Path(weights).expanduser()
-    if path.is_dir():
-        inside = [path / name for name in (FILE_NAME, "model.onnx", "model.xml")]
-        path = next(filter(Path.exists, inside), inside[0])
-    if not path.is_file():
-        raise FacadeError(f"{path}: no such weights file")
-    return path
+    tensors = {name: x.numpy(force=True) for name, x in model.network.state_dict().items()}
+    write_weights(path, model.description, tensors, bits)
 
 
 def load_weights(weights: str | Path) -> TrainedNetwork:
     path = weights_path(weights)
-    try:
-        with safe_open(path, "pt") as file:
-            description = Description.from_json(file.metadata()[DESCRIPTION_KEY], path)
-            tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
+    _import_timm_without_wandb()
+    with opened_weights(path) as (description, arrays):
+        known = inspect.signature(description.network_class).parameters
+        if unknown := sorted(set(description.options) - set(known)):
+            raise FacadeError(f"{path} has the unknown option {unknown[0]}; upgrade facade")
+        tensors = {name: torch.from_numpy(values) for name, values in arrays.items()}
         with _at_most(SPARE_VALUES + 2 * sum(map(_cost, tensors.values()))):
             network = description.build()
-        network.load_state_dict(unpacked(tensors))
-    except (SafetensorError, OSError) as error:
-        raise FacadeError(f"{path}: cut short, or not a safetensors file ({error})") from error
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as e:
-        raise FacadeError(f"{path}: not weights that facade wrote") from e
+        network.load_state_dict(tensors)
     return TrainedNetwork(network.eval(), description)
+
+
+def _import_timm_without_wandb() -> None:
+    """timm imports it, if it can, for a script of its own. That costs a second."""
+    if "wandb" not in sys.modules:
+        sys.modules["wandb"] = None  # type: ignore[assignment]
+        try:
+            import_module("timm")
+        finally:
+            del sys.modules["wandb"]
 
 
 def _cost(tensor: Tensor) -> int:

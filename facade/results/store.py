@@ -42,6 +42,9 @@ class Store:
     def __len__(self) -> int:
         return len(self._record_paths())
 
+    def __contains__(self, name: str) -> bool:
+        return self._record_path(name).exists()
+
     def settings(self) -> Settings | None:
         """None for a folder that holds no results."""
         stored = read_json(self.path / RECORDS / SETTINGS)
@@ -121,8 +124,10 @@ class Store:
 
     @cached_property
     def _earlier(self) -> Store:
-        paths = (self.path / f"earlier-{number}" for number in itertools.count(1))
-        path = next(path for path in paths if not path.exists(follow_symlinks=False))
+        for number in itertools.count(1):
+            with suppress(FileExistsError):  # making it claims it, also against other shards
+                (path := self.path / f"earlier-{number}").mkdir()
+                break
         log.warning("Earlier results that this run replaces are moved to %s", path)
         return Store(path)
 

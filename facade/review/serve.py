@@ -13,7 +13,7 @@ from pathlib import Path
 import uvicorn
 
 from facade.errors import FacadeError
-from facade.locking import locked
+from facade.results.sharing import held_whole
 from facade.results.store import Store
 from facade.review.app import make_app
 from facade.review.desk import Desk
@@ -29,7 +29,7 @@ def serve(results: Path, photos: Path | None, port: int | None, opens_browser: b
     store = Store(results)
     if store.settings() is None or not len(store):
         raise FacadeError(f"{results} holds no results; name the --out of predict or measure")
-    with locked(store.path, "facade review"), listening(port) as listener:
+    with held_whole(store.path, "facade review"), listening(port) as listener:
         desk = Desk(store, Photos(store.path, photos))
         gc.freeze()  # searching thousands of records for garbage would stall an edit
         guard = Guard(make_app(desk), listener.getsockname()[1])

@@ -10,6 +10,7 @@ from facade.errors import FacadeError
 from facade.files import digest, plain_name
 from facade.results.outputs import expected_files, set_aside_files
 from facade.results.record import PHOTO_MISSING, Photo
+from facade.results.sharing import in_use, running_shards
 from facade.results.store import Settings, Store
 from facade.survey.photos import PhotoFile
 
@@ -42,11 +43,24 @@ def check_room(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> N
     store.check_free(expected_files(stems, continued(store, wanted).outputs))
 
 
-def take_over(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> Settings:
-    """Afterwards, a record that has a photo's name is a record of that photo as it is now."""
+def check_shards_agree(store: Store, wanted: Settings) -> None:
+    if (running := running_shards(store.path)) and not _agree(store.settings(), wanted):
+        raise in_use(store.path, running[0], ", with other weights or options")
+
+
+def take_over(
+    store: Store,
+    wanted: Settings,
+    photos: Sequence[PhotoFile],
+    share: Sequence[PhotoFile] | None = None,
+) -> Settings:
+    """Afterwards, a record that has a photo's name is a record of that photo as it is now.
+
+    A shard gives its `share` of the photos, and leaves all other records as they are.
+    """
     stored, settings = store.settings(), continued(store, wanted)
     if _agree(stored, wanted):
-        _update_records(store, photos)
+        _update_records(store, photos, None if share is None else [each.name for each in share])
     else:
         if stored:
             is_older = stored.version < wanted.version
@@ -54,7 +68,8 @@ def take_over(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> Se
             log.warning("%s holds results of %s, which are set aside whole", store.path, cause)
         store.set_aside_whole()
     store.save_settings(settings)
-    _follow_renamed(store, photos)
+    if share is None:
+        _follow_renamed(store, photos)
     return settings
 
 
@@ -77,13 +92,13 @@ def _agree(stored: Settings | None, wanted: Settings) -> bool:
     return stored is not None and (stored.version, stored.method) == (wanted.version, wanted.method)
 
 
-def _update_records(store: Store, photos: Sequence[PhotoFile]) -> None:
+def _update_records(store: Store, photos: Sequence[PhotoFile], names: list[str] | None) -> None:
     by_name = {photo.name: photo for photo in photos}
     by_stem = {plain_name(photo.stem): photo for photo in photos}
     by_path = {photo.path.resolve(): photo for photo in photos}
     by_content = cache(lambda: {photo.sha256: photo for photo in photos if photo.sha256})
     outdated, absent = [], {}
-    for old in (record.photo for record in store.records()):
+    for old in (record.photo for record in store.records(names)):
         source = (store.path / old.source).resolve()
         namesake = by_name.get(old.name) or by_stem.get(plain_name(old.stem))
         if namesake and _is_same(old, namesake):

@@ -46,6 +46,9 @@ class Labels:
     def sample(self, photo: PhotoFile) -> Sample:
         return self._loaders[photo.path]()
 
+    def expect(self, photos: Sequence[PhotoFile]) -> None:
+        """Labels are quick to read when their turn comes."""
+
     def look(
         self, photo: PhotoFile, given: Given, before: Record | None, wanted: Collection[str]
     ) -> tuple[Findings, Pixels]:

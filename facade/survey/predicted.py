@@ -20,6 +20,7 @@ from facade.results.formats import Format
 from facade.results.outputs import Pixels
 from facade.results.record import Findings, Record
 from facade.structures import Sample
+from facade.survey.ahead import ReadAhead
 from facade.survey.labelled import Labels
 from facade.survey.photos import PhotoFile
 from facade.survey.predictor import Predictor
@@ -45,6 +46,11 @@ class Predictions:
             "tile": predictor.tile,
         }
         self.outputs: set[str] = set() if predictor.model.finds_objects else {Format.CLASSMAP}
+        self.expect([])
+
+    def expect(self, photos: Sequence[PhotoFile]) -> None:
+        paths = [photo.path for photo in photos]
+        self.ahead = ReadAhead(self.predictor.find, paths, self.predictor.model.batch_size)
 
     def look(
         self, photo: PhotoFile, given: Given, before: Record | None, wanted: Collection[str]
@@ -67,14 +73,14 @@ class Predictions:
         return findings, pixels
 
     def _sight(self, photo: PhotoFile, tags: Tags, given: Given, drawn: Sample | None) -> Sight:
-        pixels = read_photo(photo.path)
+        pixels, first_look = self.ahead.open(photo.path)
         if drawn and (camera := tags.camera(pixels)).is_panorama:
             look = partial(self.predictor.look_in, pixels)
             scene = search_drawn(look, camera, _outlines(drawn, photo, camera))
             return Sight(pixels, scene, None, 0)
         if drawn:  # on the photo as its tag turns it
             tags = replace(tags, quarter_turns=0)
-        return self.predictor.look(pixels, tags, given.footprints)
+        return self.predictor.look(pixels, tags, given.footprints, first_look)
 
 
 def _serves(before: Record, given: Given, is_drawn: bool, needs_map: bool) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,18 +10,18 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from facade.deploy.loading import load_model
 from facade.errors import FacadeError
 from facade.images import eight_bit, read_photo, rgb_pixels, upright_pixels
 from facade.inference.detector import Detector
+from facade.measure.edges import straight_edges
 from facade.measure.given import Given
 from facade.measure.panorama.aiming import first_views
 from facade.measure.panorama.search import search
 from facade.measure.panorama.view import View
 from facade.measure.scene import Scene, predicted_scene
 from facade.measure.site.footprint import Footprint
-from facade.models.weights import weights_path
-from facade.structures import Array
+from facade.models.model import Model
+from facade.structures import Array, Prediction
 from facade.survey.photos import find_photos
 from facade.survey.result import Result, Sight, WallRow
 from facade.survey.tags import Tags, read_tags, tags_of
@@ -30,11 +31,8 @@ AnyPhoto = str | os.PathLike[str] | Image.Image | Array
 
 
 class Predictor:
-    def __init__(
-        self, weights: str | Path, min_score: float | None, tile: int | None, device: str
-    ) -> None:
-        self.path = weights_path(weights)
-        self.model = load_model(self.path, device)
+    def __init__(self, model: Model, path: Path, min_score: float | None, tile: int | None) -> None:
+        self.model, self.path = model, path
         self.find = Detector(self.model, min_score, tile)
         self.min_score, self.tile = self.find.min_score, tile
 
@@ -59,17 +57,25 @@ class Predictor:
         return self._rows([(_name(each, str(n)), each) for n, each in enumerate(photo)], given)
 
     def look(
-        self, pixels: Array, tags: Tags, footprints: Sequence[Footprint] | None = None
+        self,
+        pixels: Array,
+        tags: Tags,
+        footprints: Sequence[Footprint] | None = None,
+        first_look: Prediction | None = None,
     ) -> Sight:
         camera = tags.camera(pixels)
         if camera.is_panorama:
             scene = search(partial(self.look_in, pixels), first_views(camera, footprints))
             return Sight(pixels, scene, None, 0)
-        prediction, turns = look_upright(self.find, pixels, tags.quarter_turns)
+        with ThreadPoolExecutor(1) as thread:  # the network leaves a core idle now and then
+            edges = thread.submit(straight_edges, pixels)
+            tagged = self.find(pixels, first_look)
+        prediction, turns = look_upright(self.find, pixels, tagged, tags.quarter_turns)
         if turns:
             pixels = turned(pixels, turns)
             camera = tags.camera(pixels)
-        scene = predicted_scene(prediction, pixels, self.model.object_classes, camera)
+        classes, known = self.model.object_classes, None if turns else edges.result()
+        scene = predicted_scene(prediction, pixels, classes, camera, known)
         return Sight(pixels, scene, prediction.class_map, turns)
 
     def look_in(self, panorama: Array, view: View) -> Scene:

@@ -11,6 +11,7 @@ from facade.results.buildings import buildings_of
 from facade.results.formats import BUILDINGS, MODELS
 from facade.results.pictures import plural
 from facade.results.record import TURN_IGNORED, Record
+from facade.results.sharing import Shard
 from facade.results.store import Store
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,13 @@ def closing_line(store: Store, out: Path) -> str:
         line += f", {count['empty']} of them with no wall"
     line += f". {_need(count['flagged'], count['walls'], 'wall')}"
     return line + (": see `check` in walls.csv." if count["flagged"] else ".")
+
+
+def on_shard(shard: Shard, photos: int, out: Path) -> str:
+    return (
+        f"Shard {shard} has its {plural(photos, 'photo')} in {out}. Once all shards have ended, "
+        "run the same command without --shard to write the tables."
+    )
 
 
 def _need(flagged: int, count: int, name: str) -> str:

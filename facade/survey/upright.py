@@ -21,10 +21,9 @@ def turned(photo: Array, quarter_turns: int) -> Array:
 
 
 def look_upright(
-    find: Callable[[Array], Prediction], photo: Array, undoing_turns: int
+    find: Callable[[Array], Prediction], photo: Array, tagged: Prediction, undoing_turns: int
 ) -> tuple[Prediction, int]:
-    """What is found, and the quarter turns that it took: 0 unless the tag is stale."""
-    tagged = find(photo)
+    """What is found, and the quarter turns that it took: `tagged` and 0 unless the tag is stale."""
     if not undoing_turns:
         return tagged, 0
     sky_lead = _sky_above(np.rot90(photo, undoing_turns)) - _sky_above(photo)

@@ -13,7 +13,8 @@ from facade.deploy.loading import load_model
 from facade.errors import FacadeError
 from facade.locking import locked
 from facade.models.description import Description
-from facade.models.weights import allow_network, weights_path
+from facade.models.weights import allow_network
+from facade.models.weights_file import weights_path
 from facade.training.config import Limit, checked, composed
 from facade.training.folder import SCORES, holds_run, store_scores
 from facade.training.overrides import PATH_KEYS, config_errors_explained, literal_path

@@ -15,7 +15,7 @@ from facade.evaluation.resampling import FILE_NAME as PHOTO_SCORES
 from facade.evaluation.resampling import PhotoScores
 from facade.files import CONFIG, METRICS, replacing, write_text
 from facade.locking import locked
-from facade.models.weights import FILE_NAME as WEIGHTS
+from facade.models.weights_file import FILE_NAME as WEIGHTS
 from facade.reports.settings import read_config
 from facade.training.saving import CHECKPOINT
 from facade.written import RECORD, refuse_existing, rewriting

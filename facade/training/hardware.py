@@ -18,6 +18,7 @@ from pytorch_lightning.plugins.environments import (
 )
 
 from facade.errors import FacadeError
+from facade.models.precision import allows_16_bits, cpu_uses_bfloat16
 from facade.training.config import TrainerConfig
 
 UNUSED = "_find_unused_parameters_true"  # ends the name of a strategy
@@ -61,8 +62,8 @@ def hardware_options(config: TrainerConfig) -> dict[str, Any]:
 
 
 def _best_precision(on_cuda: bool) -> str:
-    if not on_cuda:
-        return "32-true"
+    if not (on_cuda and allows_16_bits()):
+        return "bf16-mixed" if cpu_uses_bfloat16() else "32-true"
     return "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
 
 

@@ -12,8 +12,8 @@ from pytorch_lightning.loggers import CSVLogger, Logger, TensorBoardLogger, Wand
 from facade.classes import painted
 from facade.data.readers.record import Record
 from facade.errors import FacadeError
-from facade.models.trained import TrainedModel
-from facade.models.weights import FILE_NAME
+from facade.models.model import Model
+from facade.models.weights_file import FILE_NAME
 from facade.structures import ClassMap, Instances, Sample
 from facade.training.config import RunConfig
 from facade.training.own_code import built
@@ -97,9 +97,7 @@ def wandb_mode(offline: bool) -> str:
     return "offline" if mode == "online" and not wandb.login(prompt=False, verify=False) else mode
 
 
-def log_results(
-    logger: Logger, model: TrainedModel, records: Sequence[Record], folder: Path
-) -> None:
+def log_results(logger: Logger, model: Model, records: Sequence[Record], folder: Path) -> None:
     """For wandb: some photos with their boxes and masks and, when online, the weights."""
     if not isinstance(logger, WandbLogger) or logger.experiment.disabled:
         return
@@ -112,7 +110,7 @@ def log_results(
         logger.experiment.log_artifact(folder / FILE_NAME, f"model-{logger.experiment.id}", "model")
 
 
-def _with_overlays(model: TrainedModel, sample: Sample) -> Any:
+def _with_overlays(model: Model, sample: Sample) -> Any:
     import wandb
 
     prediction, classes = model.predict(sample.image), model.object_classes

@@ -62,7 +62,7 @@ class Learner(LightningModule):
         return loss
 
     def validation_step(self, photos: list[Sample]) -> None:
-        # At full precision, as the test and every later use will be.
+        # At the precision of the test and of every later use, not at that of training.
         with torch.autocast(self.device.type, enabled=False):
             for photo in photos:
                 prediction = self.model.predict(photo.image)

@@ -18,7 +18,8 @@ from facade.errors import FacadeError
 from facade.memory import keep_freed_memory
 from facade.models.description import ARCHITECTURES
 from facade.models.trained import TrainedNetwork
-from facade.models.weights import FILE_NAME, allow_network
+from facade.models.weights import allow_network
+from facade.models.weights_file import FILE_NAME
 from facade.training import requeue
 from facade.training.budget import Budget, parse_duration
 from facade.training.config import RunConfig, checked

@@ -12,7 +12,8 @@ from facade.errors import FacadeError
 from facade.models.description import Description
 from facade.models.trained import TrainedNetwork
 from facade.models.transfer import transfer
-from facade.models.weights import load_weights, weights_path
+from facade.models.weights import load_weights
+from facade.models.weights_file import weights_path
 from facade.training.config import RunConfig
 from facade.training.saving import CHECKPOINT
 
@@ -56,10 +57,11 @@ def starting_model(
 ) -> TrainedNetwork:
     options = dict(config.model)
     if source:
-        inherited = source.description.options.get("overview")
-        pretrained &= bool(options.get("overview") and not inherited)  # only a new encoder needs it
-        if inherited and not options.get("overview", True):  # fine-tuning keeps the wall finder
-            options["overview"] = inherited
+        theirs = source.description.options
+        pretrained &= bool(options.get("overview") and not theirs.get("overview"))  # a new encoder
+        for name in source.network.inherited_options:
+            if name in options and options[name] is None:
+                options[name] = theirs.get(name)
     description = Description(
         architecture=options.pop("architecture"),
         options=options,

@@ -11,7 +11,7 @@ from facade.evaluation.tables import print_scores
 from facade.evaluation.walls import Reported
 from facade.inference.detector import Detector
 from facade.measure.walls import measure_prediction
-from facade.models.trained import TrainedModel
+from facade.models.model import Model
 from facade.progress import track
 from facade.structures import Prediction, Sample
 from facade.viz.overlay import truth_beside_prediction
@@ -20,7 +20,7 @@ PICTURES = 8
 
 
 def score(
-    model: TrainedModel, records: list[Record], classes: list[str], part: str, folder: Path | None
+    model: Model, records: list[Record], classes: list[str], part: str, folder: Path | None
 ) -> dict[str, float]:
     """Print and return the scores, and put a few pictures and each photo's share in `folder`."""
     comparisons = []
@@ -42,7 +42,7 @@ def score(
     return {f"{part}/{key}": value for key, value in scores.items()}
 
 
-def _reported(model: TrainedModel, sample: Sample, first_look: Prediction) -> Reported | None:
+def _reported(model: Model, sample: Sample, first_look: Prediction) -> Reported | None:
     """Wall 1 as `facade predict` would give it."""
     if not (sample.walls and first_look.walls):
         return None

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from facade.classes import connected_objects
 from facade.inference.tiling import predict_in_tiles
 from facade.inference.zoom import predict_at_best_scale
-from facade.models.trained import TrainedModel
+from facade.models.model import Model
 from facade.structures import ClassMap, Prediction
 
 
-class DarkIsWindow(TrainedModel):
+class DarkIsWindow(Model):
     """Like a real network, it misses windows that are too small at the scale given."""
 
     def __init__(self, description, doubts=False):

@@ -16,6 +16,11 @@ from facade.models.weights import load_weights
 FIXTURES = Path(__file__).with_name("fixtures")
 
 
+@pytest.fixture(autouse=True)
+def in_32_bits(monkeypatch):
+    monkeypatch.setenv("FACADE_PRECISION", "32")
+
+
 def assert_same_outputs(weights, name):
     found = outputs(load_weights(weights), np.array(Image.open(FIXTURES / "photo.png")))
     released = np.load(FIXTURES / f"{name}.npz")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from drawn_walls import CLASSES
 
+import facade.deploy.loading  # noqa: F401  before its imports are replaced
 from facade.classes import connected_masks
 from facade.structures import Instances, Prediction, Wall
 
@@ -19,7 +20,7 @@ def looks(monkeypatch):
         def __init__(self, model, min_score, tile):
             self.min_score = min_score
 
-        def __call__(self, image):
+        def __call__(self, image, first_look=None):
             seen.append(image)
             masks = [mask for mask in connected_masks(image.max(2) < 110) if mask.area > 20]
             found = Instances.from_masks(masks, ["window"] * len(masks))
@@ -29,8 +30,8 @@ def looks(monkeypatch):
             outline = cv2.approxPolyDP(cv2.convexHull(brick), 3, closed=True).reshape(-1, 2)
             return Prediction(found, walls=[Wall(outline + 0.5, 0.95)])
 
-    model = SimpleNamespace(object_classes=CLASSES, finds_objects=True, regions=())
-    monkeypatch.setattr("facade.survey.predictor.weights_path", Path)
-    monkeypatch.setattr("facade.survey.predictor.load_model", lambda *_: model)
+    model = SimpleNamespace(object_classes=CLASSES, finds_objects=True, regions=(), batch_size=1)
+    monkeypatch.setattr("facade.models.weights_file.weights_path", Path)
+    monkeypatch.setattr("facade.deploy.loading.load_model", lambda *_: model)
     monkeypatch.setattr("facade.survey.predictor.Detector", Finder)
     return seen

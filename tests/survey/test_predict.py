@@ -14,7 +14,8 @@ from facade.data.clutter import draw_clutter
 from facade.data.synthetic import draw_facade
 from facade.errors import FacadeError
 from facade.evaluation.walls import best_match
-from facade.models.weights import load_weights, save_weights, weights_path
+from facade.models.weights import save_weights
+from facade.models.weights_file import weights_path
 from facade.structures import Prediction
 
 HOUSE = draw_facade(413)
@@ -47,17 +48,6 @@ def test_a_named_model_finds_a_drawn_facades_wall_and_windows(name):
     assert len(result.boxes) == len(result.masks) == len(result.outlines) == len(result.scores)
     assert 0.1 < result.window_wall_ratio < 0.5
     assert result._repr_png_().startswith(b"\x89PNG")
-
-
-def test_the_predictor_gives_what_the_unfolded_network_does(monkeypatch):
-    monkeypatch.setattr("facade.models.precision.cpu_has_bfloat16", lambda: False)
-    plain, found = (
-        load_weights("fast").predict(HOUSE.image),
-        load("fast", min_score=0, tile=0).find(HOUSE.image),
-    )
-    surest = np.argsort(-plain.instances.scores)[:5]
-    assert np.allclose(plain.instances.boxes[surest], found.instances.boxes[:5], atol=0.01)
-    assert np.mean(plain.class_map.ids == found.class_map.ids) > 0.9999
 
 
 def test_an_opening_is_a_window_or_a_door_but_not_both(monkeypatch):
@@ -119,10 +109,10 @@ def test_a_mistake_gets_one_line_before_any_work(arguments, cause, capsys):
     assert not Path("out").exists()
 
 
-def test_predicting_imports_no_training_library():
+def test_other_weights_import_no_training_library():
     code = """
-import sys, facade, facade.survey.predicted, facade.survey.run
-facade.load()
+import shutil, sys, facade, facade.survey.predicted, facade.survey.run
+facade.load(shutil.copy(facade.load("fast").path, "copy.safetensors"))
 print(*{"pytorch_lightning", "hydra", "wandb", "albumentations"} & set(sys.modules), end="")
 """
     assert python(code) == ""

@@ -25,7 +25,7 @@ def rpn_attention(model: TrainedNetwork, photo: Array) -> list[Array]:
         model.predict(photo)
     height, width = _seen_size(model, photo)
     return [
-        spatial[0, 0, : -(-height // stride), : -(-width // stride)].cpu().numpy()
+        spatial[0, 0, : -(-height // stride), : -(-width // stride)].float().cpu().numpy()
         for stride, (_, (spatial, _)) in zip(STRIDES, calls, strict=True)
     ]
 
@@ -47,7 +47,7 @@ def relation_weights(model: TrainedNetwork, photo: Array, box: Array) -> tuple[A
     to_photo = box_scaling(_seen_size(model, photo), Size(*photo.shape[:2]))
     proposals = boxes.cpu() * torch.tensor(to_photo)
     nearest = box_iou(proposals, torch.tensor(box, dtype=proposals.dtype)[None]).argmax()
-    relation_inputs, _ = relation_calls[0]
+    relation_inputs = [x.float() for x in relation_calls[0][0]]
     return proposals.numpy(), relation.weights(*relation_inputs)[:, nearest].mean(0).cpu().numpy()
 
 

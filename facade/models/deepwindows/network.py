@@ -19,7 +19,8 @@ from facade.models.deepwindows.pyramid import Pyramid
 from facade.models.deepwindows.relation import RelationBoxHead
 from facade.models.deepwindows.roi_heads import BOX_SIDE, RelationRoIHeads
 from facade.models.deepwindows.winograd import use_winograd
-from facade.models.network import Network, View, normalised
+from facade.models.network import Network, normalised
+from facade.models.steps import View
 from facade.structures import Array, Instances, Mask, Prediction, Size, box_scaling
 
 

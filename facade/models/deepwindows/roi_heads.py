@@ -17,7 +17,7 @@ from facade.batches import Batch
 from facade.models.deepwindows.pooling import AlignedPooler
 from facade.models.deepwindows.proposals import on_void
 from facade.models.deepwindows.relation import RelationBoxHead
-from facade.models.network import MIN_SCORE
+from facade.models.steps import MIN_SCORE
 
 BOX_SIDE, MASK_SIDE = 7, 28
 UNLABELLED = -1

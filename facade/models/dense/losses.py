@@ -6,7 +6,8 @@ from torch import Tensor
 from torchvision.ops import generalized_box_iou_loss
 
 from facade.batches import Batch
-from facade.models.dense.decoding import CELL, cell_boxes, paired_iou
+from facade.models.arrays import paired_iou
+from facade.models.dense.decoding import CELL, cell_boxes
 from facade.models.regions import region_loss
 from facade.structures import VOID
 

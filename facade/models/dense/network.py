@@ -9,8 +9,6 @@ B photos, C object classes, R region classes, H x W pixels, h x w cells of 4 pix
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import replace
 from typing import Any
 
 import torch
@@ -20,20 +18,16 @@ from torchvision.ops import Conv2dNormActivation
 
 from facade.batches import Batch
 from facade.errors import FacadeError
-from facade.images import resize
 from facade.models.backbone import create_backbone
 from facade.models.dense.context import Context, under
-from facade.models.dense.decoding import find_objects
 from facade.models.dense.losses import object_losses
-from facade.models.network import FeatureStore, Network, View, normalised
-from facade.models.precision import runs_in_bfloat16
-from facade.models.regions import likeliest_regions
-from facade.models.walls.decoding import find_hidden, find_walls
+from facade.models.dense.steps import SIDE_MULTIPLE, DenseSteps
+from facade.models.network import FeatureStore, Network, normalised
 from facade.models.walls.encoder import OverviewEncoder
 from facade.models.walls.head import WallHead
 from facade.models.walls.losses import wall_losses
-from facade.structures import Array, Prediction, Size
 
+WIDTHS = (32, 64, 96, 96)
 CONTEXT_LEVELS = (1, 2)  # strides 8 and 16
 
 
@@ -49,8 +43,9 @@ class Residual(nn.Sequential):
         return x + super().forward(x)
 
 
-class Dense(Network):
-    side_multiple = 32
+class Dense(DenseSteps, Network):
+    side_multiple = SIDE_MULTIPLE
+    inherited_options = ("widths", "depth", "overview")
 
     def __init__(
         self,
@@ -58,17 +53,17 @@ class Dense(Network):
         regions: Sequence[str],
         pretrained: bool,
         backbone: str,
-        widths: Sequence[int],
+        widths: Sequence[int] | None = None,
         balance: float = 0,
         overview: Mapping[str, Any] | None = None,
-        depth: int = 0,
+        depth: int | None = None,
     ) -> None:
         """The arguments are explained in conf/recipe/dense/small.yaml and conf/overview."""
         super().__init__()
+        widths = widths or WIDTHS
         self.balance = balance
         self.classes, self.regions = tuple(classes), tuple(regions)
         self.learning: Collection[str] = ("objects", "walls")
-        self.predicts_in_16_bits = False
         self.backbone = create_backbone(backbone, pretrained)
         self.laterals = nn.ModuleList(
             Conv2dNormActivation(channels, width, 1, activation_layer=None)
@@ -79,7 +74,7 @@ class Dense(Network):
             for width, finer in zip(widths, [widths[0], *widths], strict=False)
         )
         self.refiners = nn.ModuleList(
-            nn.Sequential(*(Residual(width) for _ in range(depth))) for width in widths[:2]
+            nn.Sequential(*(Residual(width) for _ in range(depth or 0))) for width in widths[:2]
         )
         self.head = Conv2dNormActivation(widths[0], widths[0])
         self.scores = nn.Conv2d(widths[0], len(classes), 1)
@@ -100,25 +95,10 @@ class Dense(Network):
             if overview["wall_width"]:
                 self.walls = WallHead(self.encoder.channels, overview["wall_width"])
 
-    @staticmethod
-    def inputs(photo: Array, view: View) -> dict[str, Array]:
-        step = Dense.side_multiple
-        size = Size(*(step * max(round(side * view.scale / step), 1) for side in view.photo_size))
-        inputs = {"images": resize(photo, size)[None]}
-        if overview := view.options.get("overview"):
-            inputs["overviews"] = resize(photo, Size(overview["side"], overview["side"]))[None]
-        return inputs
-
     def forward(
         self, images: Tensor, overviews: Tensor | None = None, placements: Tensor | None = None
     ) -> dict[str, Tensor]:
         """`images` is (B, 3, H, W) from 0 to 255: whole photos, or crops at their `placements`."""
-        with torch.autocast("cpu") if self.predicts_in_16_bits else nullcontext():
-            return self._outputs(images, overviews, placements)
-
-    def _outputs(
-        self, images: Tensor, overviews: Tensor | None, placements: Tensor | None
-    ) -> dict[str, Tensor]:
         outputs: dict[str, Tensor] = {}
         context = {}
         if self.encoder and overviews is not None:
@@ -155,18 +135,6 @@ class Dense(Network):
                 "masks": F.pixel_shuffle(self.masks(x), 2),
                 "regions": F.pixel_shuffle(self.region_logits(x), 2),
             }
-
-    @staticmethod
-    def decode(outputs: dict[str, Tensor], view: View) -> Prediction:
-        maps, size = {name: batch[0].cpu() for name, batch in outputs.items()}, view.photo_size
-        objects = find_objects(
-            maps["scores"], maps["sides"], maps["masks"], view.classes, size, view.min_score
-        )
-        prediction = Prediction(objects, likeliest_regions(maps["regions"], view.regions, size))
-        if "wall_cells" not in maps:
-            return prediction
-        walls = find_walls(maps["wall_cells"], maps["wall_embeddings"], size)
-        return replace(prediction, walls=walls, hidden=find_hidden(maps["hidden"]))
 
     def batch_losses(self, batch: Batch) -> dict[str, Tensor]:
         if not batch.overviews:
@@ -210,14 +178,6 @@ class Dense(Network):
         for name, part in (("walls", self.walls), ("encoder", self.encoder)):
             if part:
                 part.requires_grad_(name in parts)
-
-    def prepare_to_predict(self) -> None:
-        super().prepare_to_predict()
-        if self.encoder and runs_in_bfloat16(self.scores.weight):  # as the encoder does anyway
-            self.predicts_in_16_bits = True
-            for layer in self.encoder.modules():
-                if isinstance(layer, nn.Linear):
-                    layer.bfloat16()  # once, and not for each photo
 
     def keep_features_in(self, store: FeatureStore) -> None:
         if self.encoder:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-import torch
-from torch import Tensor
+from threadpoolctl import ThreadpoolController
 
-from facade.models.walls.head import INSIDE, MAIN, OVERLAP, log_storeys, mask_logits
+from facade.models.arrays import sigmoid
+from facade.models.walls.cells import INSIDE, MAIN, OVERLAP, log_storeys, mask_logits, wall_boxes
 from facade.models.walls.outlines import outline_of
 from facade.structures import Array, Size, Wall
 
@@ -21,57 +21,61 @@ RESOLUTION = 336  # at which outlines are traced
 
 @dataclass(frozen=True, eq=False)
 class _Candidate:
-    mask: Tensor  # (F, F) probabilities
+    mask: Array  # (F, F) probabilities
     score: float
     storeys: float
     main: float  # the probability that the photo is of this wall
 
 
-def find_walls(cells: Tensor, embeddings: Tensor, photo: Size) -> list[Wall]:
+def find_walls(cells: Array, embeddings: Array, photo: Size) -> list[Wall]:
     """One photo's walls, which do not overlap. The one that the photo is of comes first."""
     candidates = sorted(_candidates(cells, embeddings), key=lambda c: -c.main * c.score)
     if not candidates:
         return []
     masks = np.stack([_enlarged(candidate.mask) for candidate in candidates])
-    winner = np.where(masks.max(0) > 0.5, masks.argmax(0), -1)
+    strongest = masks.max(0).clip(min=0.5)
+    won = masks >= strongest
     return [
-        Wall(outline_of(winner == number, photo), candidate.score, candidate.storeys)
-        for number, candidate in enumerate(candidates)
-        if np.mean(winner == number) >= MIN_SHARE
+        Wall(outline_of(mask, photo), candidate.score, candidate.storeys)
+        for mask, candidate in zip(won, candidates, strict=True)
+        if mask.mean() >= MIN_SHARE
     ]
 
 
-def find_hidden(logits: Tensor) -> Array:
+def find_hidden(logits: Array) -> Array:
     return _enlarged(logits[0]) > 0
 
 
-def _enlarged(values: Tensor) -> Array:
-    return cv2.resize(values.numpy(), (RESOLUTION, RESOLUTION), interpolation=cv2.INTER_CUBIC)
+def _enlarged(values: Array) -> Array:
+    return cv2.resize(values, (RESOLUTION, RESOLUTION), interpolation=cv2.INTER_CUBIC)
 
 
-def _candidates(cells: Tensor, embeddings: Tensor) -> list[_Candidate]:
+# Idle BLAS threads spin, and would take a core from the network's next photo.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
+def _candidates(cells: Array, embeddings: Array) -> list[_Candidate]:
     """The mask that most cells agree on is a wall; then the same among the cells that are left."""
-    inside, overlap, main = cells[[INSIDE, OVERLAP, MAIN]].flatten(1).sigmoid()
-    voters = torch.nonzero(inside > 0.5)[:, 0]
+    inside, overlap, main = sigmoid(cells[[INSIDE, OVERLAP, MAIN]]).reshape(3, -1)
+    voters = np.flatnonzero(inside > 0.5)
     voters = voters[:: len(voters) // MAX_VOTERS + 1]
     weights = (inside * overlap)[voters]
-    masks = mask_logits(cells, embeddings, voters).sigmoid()
-    overlaps = _overlaps(masks > 0.5, masks > 0.5)
-    storeys = log_storeys(cells).flatten()[voters]
+    boxes = wall_boxes(cells)
+    masks = sigmoid(mask_logits(cells, boxes, embeddings, voters))
+    overlaps = _overlaps(masks, masks)
+    storeys = log_storeys(cells, boxes).ravel()[voters]
 
     candidates = []
-    undecided = torch.ones(len(voters), dtype=torch.bool)
-    free = torch.ones(embeddings.shape[1:], dtype=torch.bool)
+    undecided = np.ones(len(voters), bool)
+    free = np.ones(embeddings.shape[1:], bool)
     while undecided.any():
-        support = overlaps.square() @ (weights * undecided)
-        leader = (support + 1).mul(undecided).argmax()
+        support = overlaps**2 @ (weights * undecided)
+        leader = np.argmax((support + 1) * undecided)
         members = undecided & (overlaps[leader] > SAME_WALL)
         members[leader] = True
         undecided &= ~members
         shares = weights * members / weights[members].sum()
-        mask = torch.tensordot(shares, masks, 1)
+        mask = np.tensordot(shares[members], masks[members], 1)
         wall = mask > 0.5
-        if wall.float().mean() < MIN_SHARE or free[wall].float().mean() < MIN_FREE:
+        if wall.mean() < MIN_SHARE or free[wall].mean() < MIN_FREE:
             continue
         score = _score(mask, masks, voters, weights, cells.shape[1])
         if score >= MIN_SCORE:
@@ -81,18 +85,19 @@ def _candidates(cells: Tensor, embeddings: Tensor) -> list[_Candidate]:
     return candidates
 
 
-def _score(mask: Tensor, masks: Tensor, voters: Tensor, weights: Tensor, side: int) -> float:
+def _score(mask: Array, masks: Array, voters: Array, weights: Array, side: int) -> float:
     """How sure the cells on a wall are, how well their masks agree with it, and how sharp it is."""
     wall = mask > 0.5
     on_wall = wall[2 * (voters // side), 2 * (voters % side)]
-    agreement = _overlaps(masks[on_wall] > 0.5, wall[None])[:, 0]
-    support = (agreement * weights[on_wall]).sqrt().mean().nan_to_num()
-    sharpness = mask[wall].sum() / mask.maximum(wall).sum()
-    return float((support * sharpness).sqrt())
+    agreement = _overlaps(masks[on_wall], mask[None])[:, 0]
+    support = np.sqrt(agreement * weights[on_wall]).sum() / max(len(agreement), 1)
+    sharpness = mask[wall].sum() / np.maximum(mask, wall).sum()
+    return float(np.sqrt(support * sharpness))
 
 
-def _overlaps(first: Tensor, second: Tensor) -> Tensor:
-    """The IoU of each of some boolean masks with each of some others."""
-    first, second = first.flatten(1).float(), second.flatten(1).float()
+def _overlaps(first: Array, second: Array) -> Array:
+    """The IoU of each of some masks with each of some others."""
+    cells = first.shape[1] * first.shape[2]
+    first, second = ((x > 0.5).reshape(-1, cells).astype(np.float32) for x in (first, second))
     shared = first @ second.T
-    return shared / (first.sum(1)[:, None] + second.sum(1) - shared).clamp(min=1)
+    return shared / (first.sum(1)[:, None] + second.sum(1) - shared).clip(min=1)

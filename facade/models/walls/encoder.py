@@ -7,13 +7,14 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
+import timm
 import torch
 from torch import Tensor, nn
 
 from facade.errors import FacadeError
 from facade.models.network import FeatureStore, normalised
-from facade.models.precision import runs_in_bfloat16
-from facade.models.walls.dinov2 import DEPTH, PATCH, WIDTH, create_dinov2
+from facade.models.walls import dinov2
+from facade.models.walls.dinov2 import DEPTH, PATCH, WIDTH
 
 MAX_SIDE = 74 * PATCH
 
@@ -31,7 +32,7 @@ class OverviewEncoder(nn.Module):
         self.channels = WIDTH * len(self.indices)
         self.from_hub = from_hub
         self.store: FeatureStore | None = None
-        self.vit = create_dinov2(side, max(blocks), pretrained or from_hub)
+        self.vit = _create_vit(side, max(blocks), pretrained or from_hub)
         if from_hub:
             self.requires_grad_(False)
             self.register_state_dict_post_hook(_leave_out)
@@ -54,19 +55,30 @@ class OverviewEncoder(nn.Module):
         return features
 
     def _encode(self, overviews: Tensor) -> Tensor:
-        in_16_bits = runs_in_bfloat16(overviews)
+        in_16_bits = overviews.is_cpu and torch.is_autocast_enabled("cpu")
         for block in self.vit.blocks:
             block.attn.fused_attn = not in_16_bits  # there, plain products take half the time
-        with torch.autocast("cpu", enabled=in_16_bits):
-            tokens = self.vit.forward_intermediates(
-                normalised(overviews),
-                self.indices,
-                norm=True,
-                output_fmt="NLC",
-                intermediates_only=True,
-            )
+        tokens = self.vit.forward_intermediates(
+            normalised(overviews),
+            self.indices,
+            norm=True,
+            output_fmt="NLC",
+            intermediates_only=True,
+        )
         cells = self.vit.patch_embed.grid_size
         return torch.cat(tokens, 2).float().unflatten(1, cells).permute(0, 3, 1, 2)
+
+
+def _create_vit(side: int, depth: int, pretrained: bool) -> Any:
+    """DINOv2's first `depth` blocks."""
+    network: Any = timm.create_model(dinov2.NAME, img_size=side, depth=depth, weight_init="skip")
+    if pretrained:
+        weights = dinov2.weights(side)
+        network.load_state_dict({key: torch.tensor(weights[key]) for key in network.state_dict()})
+    else:
+        for parameter in (network.cls_token, network.pos_embed):  # timm's own start is slow
+            nn.init.normal_(parameter, std=0.02)
+    return network
 
 
 def _leave_out(_encoder: nn.Module, state: dict[str, Any], prefix: str, *_: Any) -> None:

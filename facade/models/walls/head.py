@@ -1,19 +1,15 @@
 """The wall finder. Every cell inside a wall describes that wall: its box, mask and storeys.
 
-B photos, G x G cells, F x F fine cells at twice that, E channels of a mask's embedding, Q cells
-whose masks are asked for. Positions are fractions of the photo.
+B photos, G x G cells, F x F fine cells at twice that, E channels of a mask's embedding.
 """
 
-import torch
 import torch.nn.functional as F
 from timm.layers import LayerNorm2d
 from torch import Tensor, nn
 
-EMBEDDING = 32
+from facade.models.walls.cells import EMBEDDING, KERNEL, cell_centres
+
 DILATIONS = (1, 2, 4, 1)
-# The channels of `wall_cells`.
-INSIDE, OVERLAP, MAIN, STOREYS = range(4)
-SIDES, KERNEL = slice(4, 8), slice(8, 8 + EMBEDDING)
 
 
 class Block(nn.Module):
@@ -53,41 +49,10 @@ class WallHead(nn.Module):
 
     def forward(self, features: Tensor) -> dict[str, Tensor]:
         """(B, 8 + E, G, G) cells, (B, E, F, F) embeddings and (B, 1, F, F) logits of hidden."""
-        places = cell_centres(features.shape[2], features.device)
+        places = cell_centres(features)
         x = self.blocks(self.stem(features) + self.place(4 * places[None] - 2))
         return {
             "wall_cells": self.cells(x).float(),
             "wall_embeddings": F.pixel_shuffle(self.embeddings(x), 2).float(),
             "hidden": F.pixel_shuffle(self.hidden(features), 2).float(),
         }
-
-
-def cell_centres(count: int, device: torch.device) -> Tensor:
-    """(2, count, count) x and y."""
-    steps = (torch.arange(count, device=device) + 0.5) / count
-    return torch.stack(torch.meshgrid(steps, steps, indexing="xy"))
-
-
-def wall_boxes(cells: Tensor) -> Tensor:
-    """(4, G, G): the box of each cell's wall, from one photo's cells."""
-    centres, sides = cell_centres(cells.shape[1], cells.device), cells[SIDES].sigmoid()
-    return torch.cat([centres * (1 - sides[:2]), centres + (1 - centres) * sides[2:]])
-
-
-def log_storeys(cells: Tensor) -> Tensor:
-    """(G, G). A cell judges how tall a storey is, which carries over to taller buildings."""
-    _, top, _, bottom = wall_boxes(cells).detach()
-    return cells[STOREYS] + (4 * (bottom - top) + 0.01).log()
-
-
-def mask_logits(cells: Tensor, embeddings: Tensor, asked: Tensor) -> Tensor:
-    """(Q, F, F): each asked cell's wall is where the embeddings suit it and the boxes agree."""
-    boxes, fine = wall_boxes(cells).detach(), embeddings.shape[1]
-    own_box = boxes.flatten(1).T[asked, :, None, None]
-    kernels = cells[KERNEL].flatten(1).T[asked]
-    similarity = torch.einsum("qe,eyx->qyx", kernels, embeddings).float() / EMBEDDING**0.5
-    fine_boxes = F.interpolate(boxes[None], fine, mode="bilinear")
-    disagreement = (fine_boxes - own_box).abs().mean(1)
-    centres = cell_centres(fine, cells.device)
-    outside = torch.maximum(own_box[:, :2] - centres, centres - own_box[:, 2:]).amax(1).relu()
-    return 1 + similarity - 8 * disagreement - 20 * outside

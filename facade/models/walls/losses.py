@@ -8,7 +8,7 @@ from torch import Tensor
 from torchvision.ops import generalized_box_iou_loss
 
 from facade.batches import Overviews, WallLabels
-from facade.models.walls.head import (
+from facade.models.walls.cells import (
     INSIDE,
     MAIN,
     OVERLAP,
@@ -50,15 +50,17 @@ def _photo_losses(cells: Tensor, embeddings: Tensor, walls: WallLabels) -> dict[
     # A large wall has more cells, and counts only by the root of their number.
     weights = F.normalize(wall.bincount()[wall].rsqrt(), p=1, dim=0)
 
-    boxes = wall_boxes(cells).flatten(1).T[within]
+    all_boxes = wall_boxes(cells)
+    boxes = all_boxes.flatten(1).T[within]
     box_errors = generalized_box_iou_loss(boxes, walls.boxes[wall])
     box_errors = box_errors + (boxes - walls.boxes[wall]).abs().sum(1)
     main_errors = F.binary_cross_entropy_with_logits(
         cells[MAIN].flatten()[within], (wall == 0).float(), reduction="none"
     )
     storeys = walls.storeys[wall]
+    guessed = log_storeys(cells, all_boxes.detach()).flatten()[within]
     storey_errors = F.smooth_l1_loss(
-        log_storeys(cells).flatten()[within], storeys.clamp(min=1).log(), reduction="none", beta=0.1
+        guessed, storeys.clamp(min=1).log(), reduction="none", beta=0.1
     )
     some = torch.multinomial(weights, MASKS_A_PHOTO, replacement=True)
     return _mask_losses(cells, embeddings, within[some], fine_masks[wall[some]]) | {
@@ -72,7 +74,8 @@ def _photo_losses(cells: Tensor, embeddings: Tensor, walls: WallLabels) -> dict[
 def _mask_losses(
     cells: Tensor, embeddings: Tensor, asked: Tensor, truth: Tensor
 ) -> dict[str, Tensor]:
-    logits = mask_logits(cells, embeddings, asked)
+    with torch.autocast(cells.device.type, enabled=False):  # 16 bits would round the boxes
+        logits = mask_logits(cells, wall_boxes(cells).detach(), embeddings, asked)
     masks = logits.sigmoid()
     dice = 1 - 2 * (masks * truth).sum((1, 2)) / (masks.square() + truth.square()).sum((1, 2))
     found = (logits > 0).float()

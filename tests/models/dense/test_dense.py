@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
-from helpers import boxes_as_instances, grid
+from helpers import boxes_as_instances, grid, untrained
 
 from facade.models.dense.decoding import find_objects
 from facade.models.regions import region_loss
 from facade.structures import VOID, Instances, Mask, Size
+from facade.training.config import RunConfig, checked, composed
+from facade.training.start import starting_model
 
 
 def ideal_maps(instances, size):
@@ -21,7 +23,7 @@ def ideal_maps(instances, size):
         distances = torch.stack([x - x0, y - y0, x1 - x, y1 - y])[:, own].clamp(min=0.01)
         sides[:, own], scores[0, own] = distances.log(), 3 - distances.amax(0) / 100
     coverage = F.avg_pool2d(torch.from_numpy(instances.union(size)).float()[None], 2)
-    return scores, sides, (coverage - 0.5) * 12
+    return scores.numpy(), sides.numpy(), (coverage.numpy() - 0.5) * 12
 
 
 def overlaps(truth, found, size):
@@ -70,3 +72,14 @@ def test_balance_weighs_a_pixel_by_its_labels_rarity(balance, weight):
     region_loss(logits, labels, torch.tensor([[0, 1]]), balance).backward()
     pulls = logits.grad[0, 0, 0].abs()
     assert (pulls / pulls[0]).tolist() == pytest.approx([1, 1, 1, 1, weight, 0])
+
+
+def test_a_pyramid_that_grows_from_trained_weights_starts_with_their_answers():
+    small = untrained("model=dense", "model.widths=[16,32,32,32]")
+    same, grown = (
+        starting_model(checked(RunConfig, composed("model=dense", *more)), source=small)
+        for more in ([], ["model.widths=[24,32,32,32]", "model.depth=1"])
+    )
+    images = 255 * torch.rand(1, 3, 64, 64)
+    assert same.description.options["widths"] == [16, 32, 32, 32]
+    torch.testing.assert_close(grown.network.eval()(images), small.network.eval()(images))

@@ -5,7 +5,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from facade.models.walls import head
+from facade.models.walls import cells as head
 from facade.models.walls.decoding import find_walls
 from facade.models.walls.outlines import outline_of
 from facade.structures import Mask, Size, box_corners
@@ -20,7 +20,7 @@ def ideal_outputs(walls):
     embeddings = torch.zeros(head.EMBEDDING, 2 * CELLS, 2 * CELLS)
     for number, (box, storeys, is_main) in enumerate(walls):
         low, high = torch.tensor(box).view(2, 2, 1, 1)
-        centres, fine = (head.cell_centres(n, "cpu") for n in (CELLS, 2 * CELLS))
+        centres, fine = map(head.cell_centres, (cells, embeddings))
         own, own_fine = (((x > low) & (x < high)).all(0) for x in (centres, fine))
         sides = torch.cat([1 - low / centres, (high - centres) / (1 - centres)]).logit(1e-4)
         cells[head.SIDES, own] = sides[:, own]
@@ -28,7 +28,7 @@ def ideal_outputs(walls):
         cells[head.STOREYS, own] = np.log(storeys / (4 * (box[3] - box[1])))
         cells[head.KERNEL.start + number, own] = 60
         embeddings[number] = 2.0 * own_fine - 1
-    return cells, embeddings
+    return cells.numpy(), embeddings.numpy()
 
 
 def test_a_terrace_gives_a_wall_for_each_house_and_the_main_one_first():
