@@ -28,7 +28,9 @@ DATA = DataConfig(["cmp"], ["window", "door", "shop"], ["other", "facade", "wind
 
 
 def true_ratio(sample: Sample) -> float:
-    return sample.class_map.where("window").sum() / sample.class_map.where("window", "facade").sum()
+    """The union of CMP's window boxes, over the pixels that are not background."""
+    windows = sample.instances.named("window").union(sample.size)
+    return windows.sum() / sample.class_map.where("window", "facade").sum()
 
 
 def ratios(samples: list[Sample], results: list[Result], median: float) -> None:

@@ -1,6 +1,7 @@
 """DeepWindows at `size=paper` against torchvision's Mask R-CNN: `paper_speed.py`.
 
-Both have random weights, 500 proposals and 40 detections, and train on 32 windows.
+Both have random weights, 500 proposals and 40 detections, and train on 32 windows. Ours computes
+in bfloat16 where the CPU has it, unless FACADE_PRECISION=32.
 """
 
 import itertools
@@ -12,8 +13,10 @@ import torch
 from timing import DETECTIONS, PHOTO, cmp_photos, seconds, stock_mask_rcnn, stock_seconds
 
 from facade.batches import collate
+from facade.deploy.loading import KEPT_MEGABYTES
 from facade.memory import keep_freed_memory
 from facade.models.folding import fold_batch_norms
+from facade.models.precision import cpu_uses_bfloat16
 from facade.models.trained import TrainedNetwork
 from facade.structures import Array, ClassMap, Instances, Mask, Sample
 from facade.training.config import RunConfig, checked, composed
@@ -77,14 +80,20 @@ def compare(what: str, stock: float, ours: float) -> None:
 
 def main() -> None:
     photos = cmp_photos(every=25)
+    keep_freed_memory(KEPT_MEGABYTES)  # as loading a model does; here it serves both
     compare("predicting", stock_seconds(photos), predicting(photos))
     keep_freed_memory()  # as our training does; here it serves both
     samples = [with_windows(photo) for photo in photos[:3]]
     stock, ours = stock_mask_rcnn(frozen=True), paper_model().network
+
+    def losses(sample: Sample) -> Any:
+        with torch.autocast("cpu", enabled=cpu_uses_bfloat16()):
+            return ours.batch_losses(collate([sample], ["window"]))
+
     compare(
         "a training step",
         stepping(stock, lambda sample: stock_losses(stock, sample), samples),
-        stepping(ours, lambda sample: ours.batch_losses(collate([sample], ["window"])), samples),
+        stepping(ours, losses, samples),
     )
 
 

@@ -47,7 +47,8 @@ def load_exported(path: Path) -> Graph:
     try:
         model = core.read_model(path)
         text = model.get_rt_info(keys).astype(str)
-        request = _compiled(core, model, "f32")
+        is_rounded = any(layer.get_type_name() == "FakeQuantize" for layer in model.get_ops())
+        request = _compiled(core, model, may_round=is_rounded)
         request.result()  # so that a fault shows here
     except RuntimeError as error:
         raise FacadeError(f"{path}: cut short, or not a model that facade exported") from error
@@ -66,16 +67,16 @@ def load_named(path: Path) -> Graph:
             constant = openvino.op.Constant(np.ascontiguousarray(values, np.float32), True)
             openvino.utils.replace_node(parameter, constant)
             model.remove_parameter(parameter)
-    has_bfloat16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-    precision = "bf16" if allows_16_bits() and has_bfloat16 else "f32"
-    return Graph(_compiled(core, model, precision), description)
+    return Graph(_compiled(core, model, may_round=True), description)
 
 
 def graph_path(weights: Path) -> Path:
     return weights.with_suffix(".graph.onnx")
 
 
-def _compiled(core: Any, model: Any, precision: str) -> Future[Any]:
+def _compiled(core: Any, model: Any, may_round: bool) -> Future[Any]:
+    has_bfloat16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    precision = "bf16" if allows_16_bits() and may_round and has_bfloat16 else "f32"
     # Pinned, every shard on a machine would take the same cores.
     options = {"INFERENCE_PRECISION_HINT": precision, "ENABLE_CPU_PINNING": False}
     thread = ThreadPoolExecutor(1)

@@ -32,4 +32,7 @@ def quantised(graph: Any, examples: list[dict[str, Array]]) -> Any:
     with warnings.catch_warnings(action="ignore"), redirect_stdout(StringIO()):
         nncf = without_telemetry("nncf")
         nncf.set_log_level(logging.ERROR)
-        return nncf.quantize(graph, nncf.Dataset(examples), subset_size=len(examples))
+        kind = nncf.ModelType.TRANSFORMER if "overviews" in examples[0] else None
+        return nncf.quantize(
+            graph, nncf.Dataset(examples), subset_size=len(examples), model_type=kind
+        )

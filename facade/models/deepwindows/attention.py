@@ -4,6 +4,7 @@ B photos, A anchors a cell, h x w cells.
 """
 
 import torch
+import torch.nn.functional as F
 from timm.layers import EcaModule
 from torch import Tensor, nn
 
@@ -26,8 +27,10 @@ class ChannelAttention(nn.Module):
             nn.init.zeros_(expand.bias)
 
     def forward(self, feature: Tensor) -> Tensor:
-        pooled = torch.stack([feature.mean((2, 3)), feature.amax((2, 3))])
-        return feature * self.mlp(pooled).sum(0).sigmoid()[..., None, None]
+        cells = feature.permute(0, 2, 3, 1)  # as it lies in memory, which its gradient then keeps
+        highest = F.adaptive_max_pool2d(feature, 1).flatten(1)
+        weights = self.mlp(torch.stack([cells.mean((1, 2)), highest])).sum(0).sigmoid()
+        return (cells * weights[:, None, None]).permute(0, 3, 1, 2)
 
 
 class CoordinateAttention(nn.Module):
@@ -60,7 +63,9 @@ class Attention(nn.Module):
     def forward(self, feature: Tensor) -> tuple[Tensor, Tensor]:
         """The (B, 1, h, w) spatial map, and the feature after channel attention."""
         weighted = self.channels(feature)
-        pooled = torch.cat([weighted.mean(1, keepdim=True), weighted.max(1, keepdim=True)[0]], 1)
+        cells = weighted.permute(0, 2, 3, 1)
+        highest = cells.max(3).values if cells.requires_grad else cells.amax(3)  # each is quicker
+        pooled = torch.stack([cells.mean(3), highest], 1)
         return self.spatial(pooled).sigmoid(), weighted
 
 

@@ -9,9 +9,9 @@ from torch import Tensor
 from torchvision.models.detection.anchor_utils import AnchorGenerator
 from torchvision.models.detection.image_list import ImageList
 from torchvision.models.detection.rpn import RegionProposalNetwork, concat_box_prediction_layers
-from torchvision.ops import box_iou
 
 from facade.batches import Batch
+from facade.models.arrays import paired_iou
 from facade.models.deepwindows.attention import AttentionRPNHead
 from facade.structures import VOID
 
@@ -87,7 +87,8 @@ class Proposer(RegionProposalNetwork):
     def _match(self, anchors: Tensor, batch: Batch, photo: int) -> Tensor:
         """(A,) the index of each anchor's object, -1 for background, or IGNORED."""
         unsure = on_void(anchors, batch.class_maps[photo])
-        overlaps = box_iou(batch.boxes[photo], anchors)
+        by_side = anchors.T.contiguous().T  # each side in a row of its own is quicker to read
+        overlaps = paired_iou(batch.boxes[photo][:, None], by_side)
         match = self.proposal_matcher(overlaps) if len(overlaps) else unsure.long().fill_(-1)
         if not batch.known_classes[photo].all():  # away from the labels lie unlabelled objects
             unsure |= overlaps.sum(0) == 0

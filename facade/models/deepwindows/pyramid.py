@@ -2,14 +2,24 @@
 
 from typing import Any
 
+import torch.nn.functional as F
 from timm.layers import freeze_batch_norm_2d
 from torch import Tensor, nn
-from torchvision.ops import FeaturePyramidNetwork
+from torchvision.ops import FeaturePyramidNetwork, FrozenBatchNorm2d
 
 from facade.models.backbone import create_backbone
 from facade.models.deepwindows.backbone_attention import insert_attention
 
 LEVELS = [f"p{level}" for level in (2, 3, 4, 5)]
+
+
+class FrozenNorm(FrozenBatchNorm2d):
+    """In one pass, and in the input's precision. torchvision's makes two, and widens 16 bits."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.batch_norm(
+            x, self.running_mean, self.running_var, self.weight, self.bias, eps=self.eps
+        )
 
 
 class Pyramid(nn.Module):
@@ -25,6 +35,9 @@ class Pyramid(nn.Module):
         self.fpn = FeaturePyramidNetwork(self.body.feature_info.channels(), width)
         if frozen:
             freeze_batch_norm_2d(self.body)
+            for layer in self.body.modules():
+                if type(layer) is FrozenBatchNorm2d:
+                    layer.__class__ = FrozenNorm
             for name, parameter in self.body.named_parameters():
                 parameter.requires_grad_(not name.startswith(("conv1.", "layer1.")))
         # Last, as freezing replaces layers.

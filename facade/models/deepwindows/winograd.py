@@ -1,4 +1,4 @@
-"""3 x 3 convolutions on a CPU with a quarter of the multiplications (Lavin and Gray 2016).
+"""3 x 3 convolutions on an AVX2 CPU, with a quarter of the multiplications (Lavin and Gray 2016).
 
 Half of DeepWindows' time goes into wide 3 x 3 layers, for which torch uses this method on GPUs
 alone. B photos, C channels in, D out, H x W pixels, T tiles: 6 x 6 pixels in, 4 x 4 out.
@@ -95,6 +95,8 @@ class WinogradConv2d(nn.Conv2d):
 
 def use_winograd(network: nn.Module) -> None:
     """For each layer that gains by it. The weights keep their names."""
+    if torch.backends.cpu.get_cpu_capability() == "AVX512":  # there torch's own is the quicker
+        return
     for layer in network.modules():
         if type(layer) is nn.Conv2d and min(layer.weight.shape[:2]) >= NARROWEST:
             form = layer.kernel_size, layer.stride, layer.padding, layer.dilation, layer.groups

@@ -14,6 +14,7 @@ def test_values_and_gradients_equal_torchs(shape, bias, monkeypatch):
     torch.manual_seed(0)
     plain = nn.Sequential(nn.Conv2d(128, 130, 3, padding=1, bias=bias), nn.ELU(inplace=True))
     fast = copy.deepcopy(plain)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
     winograd.use_winograd(fast)
     assert isinstance(fast[0], winograd.WinogradConv2d)
     x = torch.randn(shape[0], 128, *shape[1:], requires_grad=True)
@@ -27,7 +28,8 @@ def test_values_and_gradients_equal_torchs(shape, bias, monkeypatch):
 
 
 @pytest.mark.parametrize("form", [{"stride": 2}, {"dilation": 2}, {"padding": 0}])
-def test_other_layers_are_left_alone(form):
+def test_other_layers_are_left_alone(form, monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
     layer = nn.Conv2d(128, 128, 3, **{"padding": 1} | form)
     winograd.use_winograd(layer)
     assert type(layer) is nn.Conv2d
