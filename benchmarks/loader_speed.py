@@ -1,46 +1,51 @@
-"""The training loader on one core, and its share of a step: `loader_speed.py`."""
+"""How much of a training step is spent waiting for its batch: `loader_speed.py`."""
 
+import itertools
 import time
+from functools import partial
 
-import cv2
 import torch
-from timing import seconds
 
-from facade.batches import Batch, collate
+from facade.batches import collate
+from facade.data.module import OneAhead
 from facade.data.streams import TrainingStream
 from facade.memory import keep_freed_memory
+from facade.models.precision import cpu_uses_bfloat16
 from facade.training.config import RunConfig, checked, composed
 from facade.training.start import new_start
+
+STEPS = 25
 
 
 def measure(name: str) -> None:
     config = checked(RunConfig, composed(f"model={name}", "data=merged", "pretrained=false"))
     model, parts = new_start(config)
-    stream = TrainingStream(parts["train"][::3], config.augment, config.resizing, seed=0)
     network, size = model.network, config.schedule.batch_size
-    optimizer, batches = config.schedule.create_optimizer(network), len(stream.records) // size
+    photos = parts["train"][::3][: STEPS * size]
+    stream = TrainingStream(photos, config.augment, config.resizing, seed=0)
+    optimizer = config.schedule.create_optimizer(network)
+    for group in optimizer.param_groups:
+        group["lr"] /= 100  # in place of a warm-up
+    batched = partial(collate, classes=model.description.classes, multiple=network.side_multiple)
+    draws = itertools.batched(map(stream.__getitem__, itertools.count()), size, strict=True)
+    batches = iter(OneAhead(map(batched, draws), stream))
 
-    def load(number: int) -> Batch:
-        samples = [stream[number * size + index] for index in range(size)]
-        return collate(samples, model.description.classes, network.side_multiple)
-
-    def step(batch: Batch) -> None:
-        optimizer.zero_grad()
-        torch.stack(list(network.batch_losses(batch).values())).sum().backward()
-        optimizer.step()
-
-    stepping = seconds(step, [load(number) for number in range(5)])
-    for epoch, state in enumerate(("decoding", "from memory")):
-        start = time.perf_counter()
-        for number in range(epoch * batches, (epoch + 1) * batches):
-            load(number)
-        loading = (time.perf_counter() - start) / batches
-        share = loading / (loading + stepping)
-        print(f"{name}, {state}: {size / loading:.0f} crops a second, {share:.1%} of a step")
+    for state in ("while it decodes", "from memory"):
+        start, waiting = time.perf_counter(), 0.0
+        for _ in range(STEPS):
+            asked = time.perf_counter()
+            batch = next(batches)
+            waiting += time.perf_counter() - asked
+            with torch.autocast("cpu", enabled=cpu_uses_bfloat16()):
+                loss = torch.stack(list(network.batch_losses(batch).values())).sum()
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+        taken = time.perf_counter() - start
+        print(f"{name}, {state}: {taken / STEPS:.3f} s a step, {waiting / taken:.1%} of it waiting")
 
 
 if __name__ == "__main__":
-    cv2.setNumThreads(1)
     keep_freed_memory()
     for model_name in ("dense", "deepwindows", "patch_convnet"):
         measure(model_name)

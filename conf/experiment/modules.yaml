@@ -9,4 +9,4 @@ hydra:
       rpn: plain,cls_am
       relations: none,nr32
       model.sampled_rois: 'null'
-      seed: 0,1
+      seed: 0,1,2

@@ -2,9 +2,11 @@
 
 import itertools
 import os
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 
+import torch
 from pytorch_lightning import LightningDataModule
 from torch.utils.data import DataLoader, DistributedSampler
 
@@ -32,23 +34,26 @@ class PhotoDataModule(LightningDataModule):
         if self.workers is not None:
             return self.workers
         if self.trainer.strategy.root_device.type == "cpu":
-            return 0  # the cores are busy with the network
+            return 0  # the cores are busy with the network, so one thread is enough
         return min(8, (os.cpu_count() or 1) // self.trainer.num_devices)
 
-    def train_dataloader(self) -> DataLoader[Sample]:
+    def train_dataloader(self) -> Iterable[Batch]:
         """An endless stream, which a resumed run joins where it left."""
         assert self.trainer
         processes, workers = self.trainer.world_size, self._worker_count()
         batches = self.trainer.global_step * self.trainer.accumulate_grad_batches
         drawn = batches * self.batch_size * processes
-        return DataLoader(
-            replace(self.stream, cache_bytes=self.stream.cache_bytes // max(workers, 1)),
+        stream = replace(self.stream, cache_bytes=self.stream.cache_bytes // max(workers, 1))
+        loader = DataLoader(
+            stream,
             self.batch_size,
             sampler=_Draws(drawn + self.trainer.global_rank, processes),
             num_workers=workers,
             collate_fn=self.collate,
             pin_memory=self.trainer.strategy.root_device.type == "cuda",
+            generator=torch.Generator(),  # or starting it would draw from the training's numbers
         )
+        return loader if workers else OneAhead(loader, stream)
 
     def val_dataloader(self) -> DataLoader[Sample]:
         assert self.trainer
@@ -57,6 +62,27 @@ class PhotoDataModule(LightningDataModule):
             photos, self.trainer.world_size, self.trainer.global_rank, shuffle=False
         )
         return DataLoader(photos, sampler=share, num_workers=self._worker_count(), collate_fn=list)
+
+
+@dataclass
+class OneAhead[T]:
+    """While photos are decoded, a thread makes the next batch during a step.
+
+    From memory a batch is so quick to make that the thread would only disturb the network's own.
+    """
+
+    endless: Iterable[T]
+    stream: TrainingStream
+
+    def __iter__(self) -> Iterator[T]:
+        items = iter(self.endless)
+        with ThreadPoolExecutor(1) as thread:
+            coming = thread.submit(next, items)
+            while not self.stream.is_in_memory:
+                ready, coming = coming.result(), thread.submit(next, items)
+                yield ready
+            yield coming.result()
+        yield from items
 
 
 class _Draws:

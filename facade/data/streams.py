@@ -43,6 +43,10 @@ class TrainingStream(Dataset[Sample]):
             pool += islice(cycle(members), int(np.ceil(len(members) * self.weights.get(group, 1))))
         return pool
 
+    @property
+    def is_in_memory(self) -> bool:
+        return len(self._cache) >= len(set(self._pool))
+
     def __getitem__(self, draw: int) -> Sample:
         epoch, position = divmod(draw, len(self._pool))
         if epoch != self._epoch[0]:

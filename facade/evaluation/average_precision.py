@@ -1,40 +1,27 @@
 """COCO's average precision, with and without its cap of 100 detections a photo."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from faster_coco_eval import COCO, COCOeval_faster
 from pycocotools import mask as coco_mask
 
 from facade.coco import coco_lists
-from facade.structures import Array, Size
+from facade.evaluation.objects import Annotation, Objects
+from facade.structures import Array
 
-Annotation = dict[str, Any]
+CAP = 100
+OVERLAPS = np.linspace(0.5, 0.95, 10)
 IOU_TYPES = {"box": "bbox", "mask": "segm"}
-
-
-@dataclass(frozen=True)
-class Objects:
-    """One photo's true and found objects, run-length coded."""
-
-    size: Size
-    truth: list[Annotation]
-    found: list[Annotation]
 
 
 def average_precision(
     photos: Sequence[Objects], classes: Sequence[str], kind: str
 ) -> dict[str, float]:
     """AP of boxes or of masks. A figure that has no true object to go on is left out."""
-    truth = _as_coco(photos, [photo.truth for photo in photos], classes, box_areas=False)
-    found = _as_coco(photos, [photo.found for photo in photos], classes, box_areas=kind == "box")
-    evaluation = COCOeval_faster(truth, found, IOU_TYPES[kind], print_function=lambda *_: None)
-    evaluation.params.maxDets = [100, max(101, *(len(photo.found) for photo in photos))]
-    evaluation.evaluate()
-    evaluation.accumulate()
-    capped, whole = np.moveaxis(evaluation.eval["precision"], -1, 0)  # (IoU, recall, class, area)
+    capped = whole = _precision([part for photo in photos for part in photo.parts], classes, kind)
+    if any(len(photo.found) > CAP for photo in photos):
+        capped = _precision([photo.surest(CAP) for photo in photos], classes, kind)
 
     cells: dict[str, Array] = {}
     for suffix, precision in (("", whole), ("_100", capped)):
@@ -47,6 +34,17 @@ def average_precision(
         cells[f"{name}/ap_{kind}"] = whole[:, :, index, 0]
         cells[f"{name}/ap50_{kind}"] = whole[0, :, index, 0]
     return {key: float(cell[cell >= 0].mean()) for key, cell in cells.items() if (cell >= 0).any()}
+
+
+def _precision(photos: Sequence[Objects], classes: Sequence[str], kind: str) -> Array:
+    """(IoU, recall, class, area), and -1 where there is no true object."""
+    truth = _as_coco(photos, [photo.truth for photo in photos], classes, box_areas=False)
+    found = _as_coco(photos, [photo.found for photo in photos], classes, box_areas=kind == "box")
+    evaluation = COCOeval_faster(truth, found, IOU_TYPES[kind], print_function=lambda *_: None)
+    evaluation.params.maxDets = [max(1, *(len(photo.found) for photo in photos))]
+    evaluation.evaluate()
+    evaluation.accumulate()
+    return evaluation.eval["precision"][..., 0]
 
 
 def _as_coco(
@@ -66,6 +64,23 @@ def _as_coco(
 
 def matches(photo: Objects, levels: Sequence[float] | Array) -> Array:
     """For each found object and each level of mask overlap, the true one that it takes, or -1."""
+    matched = np.full((len(photo.found), len(levels)), -1)
+    for (truth, found), part in zip(photo.groups, photo.parts, strict=True):
+        matched[found] = np.append(truth, -1)[_matches(part, levels)]
+    return matched
+
+
+def hidden_recall(photos: Sequence[Objects]) -> dict[str, float]:
+    """The share of partly hidden objects that are found, as a mean over COCO's overlaps."""
+    taken, total = 0, 0
+    for photo in photos:
+        if hidden := [number for number, item in enumerate(photo.truth) if item.get("is_hidden")]:
+            taken += int(np.isin(matches(photo, OVERLAPS), hidden).sum())
+            total += len(hidden) * len(OVERLAPS)
+    return {"ar_hidden": taken / total} if total else {}
+
+
+def _matches(photo: Objects, levels: Sequence[float] | Array) -> Array:
     matched = np.full((len(photo.found), len(levels)), -1)
     if not (photo.found and photo.truth):
         return matched

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from facade.evaluation.average_precision import Objects, matches
+from facade.evaluation.average_precision import matches
+from facade.evaluation.objects import Objects
 from facade.structures import Array, Instances, Sample, box_corners
 from facade.viz.overlay import draw, outline
 

@@ -1,6 +1,7 @@
 """Scores of class maps, as the patch ConvNet's paper defines them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import torch
@@ -8,16 +9,15 @@ from torchmetrics.functional.classification import multiclass_confusion_matrix
 
 from facade.structures import VOID, Array, ClassMap
 
+BLOCK = 250_000  # pixels; counting takes 40 bytes for each
+
 
 def confusion(truth: ClassMap, found: ClassMap) -> Array:
     """Pixel counts, with a row for each true class. Void is not counted."""
-    return multiclass_confusion_matrix(
-        torch.tensor(found.ids),
-        torch.tensor(truth.ids),
-        len(truth.names),
-        ignore_index=VOID,
-        validate_args=False,
-    ).numpy()
+    blocks = (torch.tensor(each.ids).flatten().split(BLOCK) for each in (found, truth))
+    count = partial(multiclass_confusion_matrix, ignore_index=VOID, validate_args=False)
+    matrices = [count(*pair, len(truth.names)) for pair in zip(*blocks, strict=True)]
+    return torch.stack(matrices).sum(0).numpy()
 
 
 def pixel_scores(confusions: Sequence[Array], names: Sequence[str]) -> dict[str, float]:

@@ -3,20 +3,22 @@
 P photos, C classes, N detections.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.special import stdtrit
 
-from facade.evaluation.average_precision import matches
+from facade.evaluation.average_precision import OVERLAPS, matches
 from facade.evaluation.pixels import pixel_scores
 from facade.evaluation.scores import Comparison
 from facade.files import replacing
 from facade.structures import Array
 
 FILE_NAME = "photos.npz"
-OVERLAPS, RECALLS = np.linspace(0.5, 0.95, 10), np.linspace(0, 1, 101)
+RECALLS = np.linspace(0, 1, 101)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +87,9 @@ class PhotoScores:
 def difference_interval(
     runs: Sequence[PhotoScores], baseline: Sequence[PhotoScores], resamples: int = 500
 ) -> tuple[float, float] | None:
-    """95% of the difference between two means over runs, as test photos are drawn again.
+    """95% of the difference between two means over runs, for other test photos and other seeds.
 
-    Both sides see the same draw. None if they were not scored on the same photos.
+    Both sides see the same draw of photos. None if they were not scored on the same photos.
     """
     names, others = (
         np.unique(np.concatenate([run.names for run in side])) for side in (runs, baseline)
@@ -105,5 +107,24 @@ def difference_interval(
         ]
         return np.ma.masked_invalid(scores).mean(0).filled(np.nan)
 
-    low, high = np.nanquantile(means(runs) - means(baseline), [0.025, 0.975])
-    return float(low), float(high)
+    low, middle, high = np.nanquantile(means(runs) - means(baseline), [0.025, 0.5, 0.975])
+    seeds = _reach_of_seeds(runs, baseline)
+    return float(middle - np.hypot(middle - low, seeds)), float(
+        middle + np.hypot(high - middle, seeds)
+    )
+
+
+def _reach_of_seeds(*sides: Sequence[PhotoScores]) -> float:
+    """Half of Welch's 95% interval. Runs on the same photos are seeds; the others are folds."""
+    variances, freedoms = [], []
+    for side in sides:
+        folds = defaultdict(list)
+        for run in side:
+            folds[tuple(run.names)].append(run.score(np.ones(len(run.names), int)))
+        for scores in (scores for scores in folds.values() if len(scores) > 1):
+            variances.append(np.var(scores, ddof=1) * len(scores) / len(side) ** 2)
+            freedoms.append(len(scores) - 1)
+    if not (total := sum(variances)):
+        return 0
+    freedom = total**2 / np.sum(np.square(variances) / freedoms)
+    return float(stdtrit(freedom, 0.975) * np.sqrt(total))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from facade.classes import painted, regrouped
-from facade.evaluation.average_precision import Objects, average_precision
+from facade.evaluation.average_precision import average_precision, hidden_recall
+from facade.evaluation.objects import Annotation, Objects
 from facade.evaluation.pixels import confusion, pixel_scores
 from facade.evaluation.tables import MEASURE_COLUMNS, WALL_COLUMNS
 from facade.evaluation.walls import (
@@ -20,6 +21,7 @@ from facade.evaluation.walls import (
 from facade.structures import VOID, Array, Prediction, Sample
 
 CONFIDENT = 0.5  # the paper's threshold for turning instances into pixels
+HIDDEN_SHARE = 0.2
 FOR_EACH_SET = ("pixel_accuracy", "f1", "miou", *WALL_COLUMNS.values(), *MEASURE_COLUMNS.values())
 
 
@@ -51,8 +53,9 @@ def compare(
         judged = [
             2 * np.count_nonzero(labelled[m.slices] & m.bitmap) >= m.area for m in found.masks
         ]
-        truth = sample.instances.named(*classes).annotations(size)
-        objects = Objects(size, truth, found[np.array(judged, bool)].annotations(size))
+        objects = Objects(
+            size, _truth(sample, classes), found[np.array(judged, bool)].annotations(size)
+        )
     assert class_map is not None
     if found is None:
         windows = class_map.where("window")
@@ -77,10 +80,22 @@ def compare(
     )
 
 
+def _truth(sample: Sample, classes: Sequence[str]) -> list[Annotation]:
+    """A window is hidden in part where the class map shows something else on it."""
+    true, windows = sample.instances.named(*classes), sample.class_map.where("window", "blind")
+    has_windows = "window" in sample.class_map.names
+    annotations = true.annotations(sample.size)
+    for item, mask in zip(annotations, true.masks, strict=True):
+        if has_windows and item["label"] == "window":
+            item["is_hidden"] = windows[mask.slices][mask.bitmap].mean() < 1 - HIDDEN_SHARE
+    return annotations
+
+
 def summarise(comparisons: Sequence[Comparison], classes: Sequence[str]) -> dict[str, float]:
     """Flat scores in fractions: `ap_mask`, `window/f1`, `cmp/pixel_accuracy` and their kin."""
     photos = sorted(comparisons, key=lambda photo: (photo.dataset, photo.name))  # order breaks ties
     scores = _scores(photos, classes, ("box", "mask"))
+    scores |= hidden_recall([photo.objects for photo in photos if photo.objects])
     datasets = sorted({photo.dataset for photo in photos})
     for dataset in datasets:
         own = [photo for photo in photos if photo.dataset == dataset]

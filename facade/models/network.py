@@ -59,9 +59,9 @@ class Network(Steps, nn.Module):
         return "backbone" if parameter_name.startswith("backbone.") else "other"
 
     def learn_only(self, parts: Collection[str]) -> None:
-        """Freeze all but these of `objects`, `walls` and `encoder`."""
+        """Freeze all but the parts that `learn` lists."""
         if "objects" not in parts:
-            raise FacadeError("this model finds no walls, so `learn` must list objects")
+            raise FacadeError("for this model, `learn` must list objects")
 
     def prepare_to_predict(self) -> None:
         """Trade the ability to learn for speed."""

@@ -17,6 +17,7 @@ OBJECT_SCORES = {
     "aps_mask": "APs",
     "apm_mask": "APm",
     "apl_mask": "APl",
+    "ar_hidden": "Recall, hidden",
     "ap_box_100": "Box AP, capped",
     "ap_mask_100": "Mask AP, capped",
     "pixel_accuracy": "Pixel accuracy",
@@ -134,8 +135,8 @@ def make_table(sweep: Sweep) -> Table:
         rows.append(row)
     method = (
         f"Scores are in %: the mean and deviation over seeds or folds. The last column is the "
-        f"difference in {scores[main]}, with a bootstrap interval over test photos. It leaves "
-        "out the spread between seeds."
+        f"difference in {scores[main]}, with an interval that joins a bootstrap over test "
+        "photos with the spread between seeds, where a row has several."
     )
     unfinished = [f"Unfinished, and not counted: {folder}" for folder in sweep.unfinished]
     return Table(

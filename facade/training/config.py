@@ -79,7 +79,7 @@ class RunConfig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     init_from: str | None
     pretrained: bool
     transfer: bool
-    learn: list[Literal["objects", "walls", "encoder"]] | None = None
+    learn: list[Literal["objects", "walls", "encoder", "box_head"]] | None = None
     feature_folder: str | None = None
     workers: NonNegativeInt | None
     logger: dict[str, Any]

@@ -99,7 +99,9 @@ def _learner_and_data(
 ) -> tuple[Learner, PhotoDataModule]:
     learning = parts_to_learn(config, model, photos)
     model.network.learn_only(learning)
-    learner = Learner(model, config.schedule, budget, "objects" in learning)
+    learner = Learner(
+        model, config.schedule, budget, not {"objects", "box_head"}.isdisjoint(learning)
+    )
     learner.configure_optimizers()  # a mistake in it shows before anything is written
     overview = model.network.overview_side
     stream = TrainingStream(

@@ -7,10 +7,11 @@ from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
 from facade.evaluation.average_precision import (
-    Objects,
     average_precision,
     best_threshold,
+    matches,
 )
+from facade.evaluation.objects import Objects
 from facade.structures import Size
 
 SIZE, CLASSES = Size(500, 500), ["window", "door"]
@@ -86,3 +87,24 @@ def test_the_best_threshold_keeps_the_true_and_drops_the_doubled():
     boxes = grid(1, 3)
     found = boxes_as_instances([*boxes, *boxes], SIZE, scores=[0.9, 0.6, 0.4, 0.3, 0.2, 0.1])
     assert best_threshold([photo(boxes_as_instances(boxes, SIZE), found)]) == 0.4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_crowded_photo_scores_the_same_in_parts(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    boxes = np.array(grid(11, 15), float)
+    guesses = np.vstack([boxes, boxes[::3], [(0, 0, 500, 500)]])
+    guesses += rng.normal(0, 2, guesses.shape)
+    sides = (
+        boxes_as_instances(boxes, SIZE),
+        boxes_as_instances(guesses, SIZE, scores=rng.random(221)),
+    )
+
+    def scored(part):
+        monkeypatch.setattr("facade.evaluation.objects.PART", part)
+        crowded = photo(*sides)
+        scores = [average_precision([crowded], CLASSES, kind) for kind in ("box", "mask")]
+        return len(crowded.parts), scores, matches(crowded, [0.5, 0.75]).tolist()
+
+    (many, *in_parts), (one, *whole) = scored(20), scored(1000)
+    assert many > 15 and one == 1 and in_parts == whole

@@ -40,3 +40,19 @@ def test_the_interval_tells_a_real_gain_from_noise():
     low, high = difference_interval(run(1, 0), run(1, 1))
     assert low < 0 < high
     assert difference_interval(run(1, 0), run(1, 0, photos=7)) is None
+
+
+def test_seeds_that_disagree_widen_the_interval_to_welchs():
+    steady, unsteady = run(1, 0) * 3, [*run(0.4, 0), *run(1, 0), *run(1.6, 0)]
+    scores = [each.score(np.ones(8, int)) for each in unsteady]
+    low, high = difference_interval(unsteady, steady)
+    assert (high - low) / 2 == pytest.approx(4.303 * np.std(scores, ddof=1) / 3**0.5, rel=0.02)
+
+
+def test_recall_of_hidden_windows_counts_only_those_that_something_covers():
+    boxes = grid(1, 4)
+    sample = wall(boxes)
+    sample.class_map.ids[20:, :60] = 1  # a balcony before the first two
+    found = Prediction(boxes_as_instances(boxes[1:], (128, 160)))
+    assert summarise([compare(sample, found, ["window"])], ["window"])["ar_hidden"] == 0.5
+    assert "ar_hidden" not in summarise([compare(wall(boxes), found, ["window"])], ["window"])

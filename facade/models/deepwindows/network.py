@@ -1,7 +1,7 @@
 """DeepWindows (Sun et al. 2022): Mask R-CNN with an attention RPN and relation modules."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -83,6 +83,7 @@ class DeepWindows(Network, MaskRCNN):
             self, pyramid, Proposer(rpn_head, candidates, proposals), heads, None
         )
         self.classes = tuple(classes)
+        self.learns_box_head_alone = False
         use_winograd(self)
 
     def output_layers(self) -> dict[str, Sequence[str]]:
@@ -93,6 +94,26 @@ class DeepWindows(Network, MaskRCNN):
             "roi_heads.mask_predictor.mask_fcn_logits": self.classes,
         }
 
+    def learn_only(self, parts: Collection[str]) -> None:
+        """With `box_head`, features and proposals stay as they are, so whole photos are cheap."""
+        if set(parts) != {"box_head"}:
+            super().learn_only(parts)
+            return
+        self.learns_box_head_alone = True
+        self.requires_grad_(False)
+        self.roi_heads.box_head.requires_grad_()
+        self.roi_heads.box_predictor.requires_grad_()
+        self.train()
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        if (
+            self.learns_box_head_alone
+        ):  # so that it learns on the proposals that it will be tested on
+            self.backbone.eval()
+            self.rpn.eval()
+        return self
+
     def forward(self, images: Tensor) -> FirstStage:
         """`images` is (B, 3, H, W) from 0 to 255. The second stage depends on what this gives."""
         height, width = images.shape[2:]
@@ -101,8 +122,9 @@ class DeepWindows(Network, MaskRCNN):
 
     def losses(self, outputs: FirstStage, batch: Batch) -> dict[str, Tensor]:
         images = ImageList(outputs.images, batch.sizes)
-        proposals, losses = self.rpn(images, outputs.features, batch)
-        return losses | self.roi_heads.losses(outputs.features, proposals, batch)
+        learns_all = not self.learns_box_head_alone
+        proposals, losses = self.rpn(images, outputs.features, batch if learns_all else None)
+        return losses | self.roi_heads.losses(outputs.features, proposals, batch, learns_all)
 
     def decode(self, outputs: FirstStage, view: View) -> Prediction:
         size, seen = view.photo_size, scaled(view.photo_size, view.scale)

@@ -89,7 +89,7 @@ class RelationRoIHeads(RoIHeads):
         return boxes, scores, labels, self.segment(features, [boxes], labels)
 
     def losses(
-        self, features: dict[str, Tensor], proposals: list[Tensor], batch: Batch
+        self, features: dict[str, Tensor], proposals: list[Tensor], batch: Batch, with_masks: bool
     ) -> dict[str, Tensor]:
         chosen = [
             self._training_boxes(boxes, batch, photo) for photo, boxes in enumerate(proposals)
@@ -111,6 +111,9 @@ class RelationRoIHeads(RoIHeads):
         box_loss = F.l1_loss(
             deltas.unflatten(1, (-1, 4))[positive, label[positive]], targets, reduction="sum"
         )
+        losses = {"class": class_loss / labelled_boxes, "box": box_loss / labelled_boxes}
+        if not with_masks:
+            return losses
 
         outlined = positive[batch.has_outlines[photos[positive]]]
         some = outlined[torch.randperm(len(outlined))[: self.trained_masks].sort().values]
@@ -120,11 +123,7 @@ class RelationRoIHeads(RoIHeads):
             batch.object_ids, photos[some], label[some] - 1, match[some], box[some]
         )
         mask_loss = F.binary_cross_entropy_with_logits(masks, wanted, reduction="sum")
-        return {
-            "class": class_loss / labelled_boxes,
-            "box": box_loss / labelled_boxes,
-            "mask": mask_loss / max(masks.numel(), 1),
-        }
+        return losses | {"mask": mask_loss / max(masks.numel(), 1)}
 
     def _training_boxes(
         self, proposals: Tensor, batch: Batch, photo: int

@@ -171,6 +171,8 @@ class Dense(DenseSteps, Network):
     def learn_only(self, parts: Collection[str]) -> None:
         if "encoder" in parts and (not self.encoder or self.encoder.from_hub):
             raise FacadeError("only an overview with from_hub=false has an encoder that can learn")
+        if "box_head" in parts:
+            raise FacadeError("dense has no box head; `learn` takes objects, walls and encoder")
         if not self.walls:
             super().learn_only(parts)
         self.learning = parts

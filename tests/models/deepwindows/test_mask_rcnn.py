@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 import torch
 from helpers import grid, untrained, wall
@@ -99,3 +101,14 @@ def test_it_may_find_nothing_or_more_than_a_hundred(bias, check):
     model.network.rpn.head.objectness.weight.zero_()
     heads.nms_thresh = 0.5
     assert check(len(model.predict(wall(grid(3, 5)).image).instances))
+
+
+def test_a_box_head_that_learns_alone_leaves_all_else_as_it_was():
+    network = untrained("model=deepwindows", "data.classes=[window]").network
+    network.learn_only(["box_head"])
+    before = copy.deepcopy(network.train().state_dict())
+    losses = network.batch_losses(collate([wall(grid(2, 3))], ["window"]))
+    sum(losses.values()).backward()
+    torch.optim.SGD(network.parameters(), lr=0.1).step()
+    moved = {name for name, x in network.state_dict().items() if not x.equal(before[name])}
+    assert {name.split(".")[1] for name in moved} == {"box_head", "box_predictor"}
