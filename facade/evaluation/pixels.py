@@ -16,7 +16,7 @@ def confusion(truth: ClassMap, found: ClassMap) -> Array:
     """Pixel counts, with a row for each true class. Void is not counted."""
     blocks = (torch.tensor(each.ids).flatten().split(BLOCK) for each in (found, truth))
     count = partial(multiclass_confusion_matrix, ignore_index=VOID, validate_args=False)
-    matrices = [count(*pair, len(truth.names)) for pair in zip(*blocks, strict=True)]
+    matrices = [count(ours, theirs, len(truth.names)) for ours, theirs in zip(*blocks, strict=True)]
     return torch.stack(matrices).sum(0).numpy()
 
 

@@ -21,7 +21,7 @@ class LikeliestRegions(ClassMap):
         vars(self).update(logits=logits, names=names, size=size)
 
     @cached_property
-    def ids(self) -> Array:  # type: ignore[override]
+    def ids(self) -> Array:
         return _likeliest(self.logits, self.size)
 
 

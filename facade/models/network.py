@@ -33,7 +33,7 @@ class Network(Steps, nn.Module):
 
     @classmethod
     def create(cls, *arguments: Any, **options: Any) -> Self:
-        return cls(*arguments, **options).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        return cls(*arguments, **options).to(memory_format=torch.channels_last)
 
     @property
     def decodes_with_layers(self) -> bool:

@@ -12,7 +12,7 @@ LARGE = 100_000  # values; smaller matrices are not worth storing in 8 bits
 
 def packed(tensors: Mapping[str, Array], bits: int) -> dict[str, Array]:
     """In 8 bits only the large fully connected layers are, and the other matrices in 16."""
-    stored = {}
+    stored: dict[str, Array] = {}
     for name, values in tensors.items():
         if bits == 8 and values.ndim == 2 and values.size >= LARGE:
             scales = np.abs(values).max(1, keepdims=True) / 127 + 1e-12

@@ -30,7 +30,7 @@ class TrainedNetwork(Model):
         """Photos of one size go through the layers together, and the host waits once for them."""
         if self.network.decodes_with_layers:
             return super().predict_all(photos, min_score)
-        found = {}
+        found: dict[int, Prediction] = {}
         for size in {Size(*photo.shape[:2]) for photo in photos}:
             alike = {n: photo for n, photo in enumerate(photos) if photo.shape[:2] == size}
             view = self.description.view(size, min_score=min_score)

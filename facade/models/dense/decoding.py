@@ -64,7 +64,7 @@ def _peaks(logits: Array, sides: Array) -> tuple[Array, Array, Array]:
     boxes, scores = cell_boxes(sides[cells], row, column), sigmoid(logits[cells])
     rectangles = np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]])
     apart = np.outer(labels, [CLASS_GAP, 0, 0, 0])  # so that no class displaces another
-    keep = list(cv2.dnn.NMSBoxes(rectangles + apart, scores, 0, MAX_OVERLAP))  # type: ignore[arg-type]
+    keep = list(cv2.dnn.NMSBoxes(rectangles + apart, scores, 0, MAX_OVERLAP))
     return boxes[keep], labels[keep], scores[keep]
 
 

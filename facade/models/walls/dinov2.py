@@ -28,8 +28,8 @@ def _resampled(positions: Array, cells: int) -> Array:
     """The embeddings of the class token and of a square of patches, for another square."""
     before = math.isqrt(len(positions))
     planes = (Image.fromarray(plane.reshape(before, before)) for plane in positions[1:].T)
-    resized = [np.ravel(each.resize((cells, cells), Image.Resampling.BICUBIC)) for each in planes]
-    return np.vstack([positions[:1], np.transpose(resized)])
+    resized = np.array([plane.resize((cells, cells), Image.Resampling.BICUBIC) for plane in planes])
+    return np.vstack([positions[:1], resized.reshape(len(resized), -1).T])
 
 
 def weights_file() -> Path:
