@@ -18,14 +18,18 @@ def sigmoid(x: AnyArray) -> AnyArray:
 
 def paired_iou(a: AnyArray, b: AnyArray) -> AnyArray:
     """The overlap of (..., 4) boxes, pair by pair."""
+    shared = shared_area(a, b)
+    return shared / (area(a) + area(b) - shared).clip(min=1e-6)
+
+
+def shared_area(a: AnyArray, b: AnyArray) -> AnyArray:
     xp = library_of(a)
     width, height = (
         (xp.minimum(a[..., far], b[..., far]) - xp.maximum(a[..., near], b[..., near])).clip(min=0)
         for near, far in ((0, 2), (1, 3))
     )
-    shared = width * height
-    return shared / (_area(a) + _area(b) - shared).clip(min=1e-6)
+    return width * height
 
 
-def _area(boxes: AnyArray) -> AnyArray:
+def area(boxes: AnyArray) -> AnyArray:
     return (boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1])

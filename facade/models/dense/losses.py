@@ -7,7 +7,7 @@ from torchvision.ops import generalized_box_iou_loss
 
 from facade.batches import Batch
 from facade.models.arrays import paired_iou
-from facade.models.dense.decoding import CELL, cell_boxes
+from facade.models.dense.cells import CELL, cell_boxes
 from facade.models.regions import region_loss
 from facade.structures import VOID
 

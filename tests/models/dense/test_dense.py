@@ -83,3 +83,26 @@ def test_a_pyramid_that_grows_from_trained_weights_starts_with_their_answers():
     images = 255 * torch.rand(1, 3, 64, 64)
     assert same.description.options["widths"] == [16, 32, 32, 32]
     torch.testing.assert_close(grown.network.eval()(images), small.network.eval()(images))
+
+
+def test_a_door_is_whole_where_a_windows_mask_would_have_a_gap():
+    size = Size(128, 128)
+    scores, sides, masks = ideal_maps(boxes_as_instances([(32, 16, 80, 112)], size), size)
+    masks[0, 12:24, 16:26] = -6
+    (door,), (window,) = (
+        find_objects(scores, sides, masks, [name], size).masks for name in ("door", "window")
+    )
+    assert door.area > 0.98 * 48 * 96 > 0.93 * 48 * 96 > window.area
+
+
+def test_a_pane_scores_less_inside_its_window_than_on_its_own():
+    size, pane = Size(160, 160), (24, 24, 48, 48)
+
+    def score_of_pane(boxes):
+        scores, sides, masks = ideal_maps(boxes_as_instances(boxes, size), size)
+        scores[0, 6:12, 6:12] -= 2
+        found = find_objects(scores, sides, masks, ["window"], size)
+        return found.scores[np.abs(found.boxes - pane).sum(1).argmin()]
+
+    nested, alone = score_of_pane([(16, 16, 144, 144), pane]), score_of_pane([pane])
+    assert nested == pytest.approx(alone / 2, rel=0.05)
