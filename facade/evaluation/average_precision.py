@@ -1,6 +1,7 @@
 """COCO's average precision, with and without its cap of 100 detections a photo."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from faster_coco_eval import COCO, COCOeval_faster
@@ -19,7 +20,8 @@ def average_precision(
     photos: Sequence[Objects], classes: Sequence[str], kind: str
 ) -> dict[str, float]:
     """AP of boxes or of masks. A figure that has no true object to go on is left out."""
-    capped = whole = _precision([part for photo in photos for part in photo.parts], classes, kind)
+    parts = [part for photo in _without_ties(photos) for part in photo.parts]
+    capped = whole = _precision(parts, classes, kind)
     if any(len(photo.found) > CAP for photo in photos):
         capped = _precision([photo.surest(CAP) for photo in photos], classes, kind)
 
@@ -34,6 +36,16 @@ def average_precision(
         cells[f"{name}/ap_{kind}"] = whole[:, :, index, 0]
         cells[f"{name}/ap50_{kind}"] = whole[0, :, index, 0]
     return {key: float(cell[cell >= 0].mean()) for key, cell in cells.items() if (cell >= 0).any()}
+
+
+def _without_ties(photos: Sequence[Objects]) -> list[Objects]:
+    """Ranks for scores. COCO takes equal scores in their order, which parts would not keep."""
+    order = np.argsort([-item["score"] for photo in photos for item in photo.found], kind="stable")
+    ranks = iter(np.argsort(order).tolist())
+    return [
+        replace(photo, found=[item | {"score": len(order) - next(ranks)} for item in photo.found])
+        for photo in photos
+    ]
 
 
 def _precision(photos: Sequence[Objects], classes: Sequence[str], kind: str) -> Array:

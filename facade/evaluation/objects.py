@@ -18,7 +18,7 @@ PART = 100  # objects, true and found. COCO's matching compares every pair in a 
 
 @dataclass(frozen=True)
 class Objects:
-    """They are run-length coded."""
+    """COCO's annotations, whose masks are run-length coded."""
 
     size: Size
     truth: list[Annotation]

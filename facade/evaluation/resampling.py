@@ -19,6 +19,7 @@ from facade.structures import Array
 
 FILE_NAME = "photos.npz"
 RECALLS = np.linspace(0, 1, 101)
+RESAMPLES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,17 +76,14 @@ class PhotoScores:
         drawn = (self.label == label) & (counts[self.photo] > 0)
         weights = counts[self.photo[drawn]]
         right = np.cumsum(self.hits[drawn].T * weights, axis=1)
-        best_from_here = np.maximum.accumulate((right / np.cumsum(weights))[:, ::-1], axis=1)[
-            :, ::-1
-        ]
+        precision = right / np.cumsum(weights)
+        best_from_here = np.fliplr(np.maximum.accumulate(np.fliplr(precision), axis=1))
         curves = zip(np.pad(best_from_here, ((0, 0), (0, 1))), right / total, strict=True)
-        return float(
-            np.mean([precision[np.searchsorted(recall, RECALLS)] for precision, recall in curves])
-        )
+        return float(np.mean([best[np.searchsorted(recall, RECALLS)] for best, recall in curves]))
 
 
 def difference_interval(
-    runs: Sequence[PhotoScores], baseline: Sequence[PhotoScores], resamples: int = 500
+    runs: Sequence[PhotoScores], baseline: Sequence[PhotoScores]
 ) -> tuple[float, float] | None:
     """95% of the difference between two means over runs, for other test photos and other seeds.
 
@@ -96,9 +94,8 @@ def difference_interval(
     )
     if not np.array_equal(names, others):
         return None
-    draws = np.random.default_rng(0).multinomial(
-        len(names), np.full(len(names), 1 / len(names)), resamples
-    )
+    chances = np.full(len(names), 1 / len(names))
+    draws = np.random.default_rng(0).multinomial(len(names), chances, RESAMPLES)
 
     def means(side: Sequence[PhotoScores]) -> Array:
         scores = [
@@ -109,9 +106,8 @@ def difference_interval(
 
     low, middle, high = np.nanquantile(means(runs) - means(baseline), [0.025, 0.5, 0.975])
     seeds = _reach_of_seeds(runs, baseline)
-    return float(middle - np.hypot(middle - low, seeds)), float(
-        middle + np.hypot(high - middle, seeds)
-    )
+    below, above = np.hypot([middle - low, high - middle], seeds)
+    return float(middle - below), float(middle + above)
 
 
 def _reach_of_seeds(*sides: Sequence[PhotoScores]) -> float:

@@ -69,6 +69,16 @@ def test_capped_scores_equal_pycocotools(kind, seed):
     assert ours == pytest.approx(by_pycocotools(photos, kind), abs=1e-6)
 
 
+@pytest.mark.parametrize("kind", ["box", "mask"])
+def test_equal_scores_keep_their_order_across_the_parts_of_a_photo(kind):
+    boxes = grid(9, 10)
+    truth = boxes_as_instances(boxes[:60], SIZE)
+    crowded = photo(truth, boxes_as_instances(boxes[::-1], SIZE))
+    assert len(crowded.parts) > 1
+    ours = average_precision([crowded], CLASSES, kind)[f"ap_{kind}_100"]
+    assert ours == pytest.approx(by_pycocotools([crowded], kind)[0])
+
+
 @pytest.mark.parametrize(("boxes", "capped"), [(grid(10, 15), 0.663), (grid(1, 1), 1)])
 def test_exact_predictions_score_one_however_many(boxes, capped):
     windows = boxes_as_instances(boxes, SIZE)
@@ -78,7 +88,7 @@ def test_exact_predictions_score_one_however_many(boxes, capped):
 
 
 def test_no_prediction_scores_zero():
-    windows = boxes_as_instances(grid(2, 2), SIZE)
+    windows = boxes_as_instances(grid(10, 15), SIZE)
     assert average_precision([photo(windows, windows[:0])], CLASSES, "mask")["ap_mask"] == 0
     assert best_threshold([photo(windows, windows[:0])]) is None
 
