@@ -7,7 +7,7 @@ from pathlib import Path
 
 from facade.data.clutter import clutter_records
 from facade.data.readers import class_maps
-from facade.data.readers.cmp import read_cmp
+from facade.data.readers.cmp import GROUPS, read_cmp
 from facade.data.readers.deepwindows import read_deepwindows
 from facade.data.readers.labelled import read_labelled
 from facade.data.readers.petersburg import read_petersburg
@@ -31,7 +31,7 @@ _ETRIMS = "https://www.ipb.uni-bonn.de/projects/etrims_db/downloads/etrims-db_v1
 _GRAZ = "http://www.vision.ee.ethz.ch/~rhayko/paper/cvpr2012_riemenschneider_lattice"
 _ARTDECO = "https://github.com/raghudeep/ParisArtDecoFacadesDataset"
 
-OWN_LABELS = "custom"  # the group of a user's records
+OWN_LABELS = "custom"  # the set, and the group, of a user's own folder
 MERGED = ("cmp", "etrims", "ecp", "graz50", "ruemonge", "artdeco")
 SOURCES = {
     "clutter": Source(lambda _: clutter_records()),
@@ -74,6 +74,14 @@ SOURCES = {
         by_hand="follow the link at https://github.com/SunYW0108/DeepWindows",
     ),
 }
+# What a record's `group` may be.
+GROUP_NAMES = (*(name for name in SOURCES if name != "cmp"), *GROUPS.values(), OWN_LABELS)
+
+
+def source_named(name: str) -> Source:
+    if name not in SOURCES:
+        raise FacadeError(f"{name} is not one of the data sets: {', '.join(SOURCES)}")
+    return SOURCES[name]
 
 
 def data_folder() -> Path:

@@ -2,15 +2,15 @@
 
 import string
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from facade.classes import OBJECT_CLASSES, OTHER
-from facade.data.readers.record import Record
+from facade.data.readers.record import Record, drawn_records
 from facade.structures import ClassMap, Instances, Sample, Size
 
+NAME = "clutter_{}"
 COUNTS = {"train": 60, "val": 5, "test": 10}
 CLASSES = (OTHER, "facade", *OBJECT_CLASSES)
 
@@ -18,11 +18,7 @@ type Box = tuple[float, float, float, float]
 
 
 def clutter_records() -> list[Record]:
-    parts = [part for part, count in COUNTS.items() for _ in range(count)]
-    return [
-        Record(f"clutter_{seed}", "clutter", partial(draw_clutter, seed), part)
-        for seed, part in enumerate(parts)
-    ]
+    return drawn_records("clutter", NAME, draw_clutter, COUNTS)
 
 
 def draw_clutter(seed: int) -> Sample:
@@ -30,7 +26,7 @@ def draw_clutter(seed: int) -> Sample:
     (sheet.page, sheet.keys, sheet.shelves, sheet.chart, sheet.shapes)[seed % 5]()
     class_map = ClassMap(np.zeros(sheet.size, np.uint8), CLASSES)
     labels = Instances.from_masks([], []), class_map, frozenset(CLASSES)
-    return Sample(f"clutter_{seed}", "clutter", np.array(sheet.picture), *labels, walls=[])
+    return Sample(NAME.format(seed), "clutter", np.array(sheet.picture), *labels, walls=[])
 
 
 class _Sheet:

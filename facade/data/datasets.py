@@ -10,7 +10,14 @@ from pathlib import Path
 import cv2
 
 from facade.classes import OTHER, regrouped
-from facade.data.catalog import SOURCES, data_folder, how_to_get, read_any
+from facade.data.catalog import (
+    GROUP_NAMES,
+    OWN_LABELS,
+    data_folder,
+    how_to_get,
+    read_any,
+    source_named,
+)
 from facade.data.overlap import without_overlap
 from facade.data.readers.record import Record
 from facade.data.splits import FOLDS, Parts, saved_split, split_records
@@ -18,8 +25,6 @@ from facade.errors import FacadeError
 from facade.structures import Sample, Size, translation
 
 log = logging.getLogger(__name__)
-
-USERS_FOLDER = "custom"
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class DataConfig:
     @property
     def is_users_folder(self) -> bool:
         """Whether `root` holds a labelling tool's files, which then say what the classes are."""
-        return USERS_FOLDER in self.sets
+        return OWN_LABELS in self.sets
 
     def __post_init__(self) -> None:
         for key in ("sets", "classes", "regions"):
@@ -49,6 +54,8 @@ class DataConfig:
             raise FacadeError("data=custom cannot be mixed with other sets")
         if not all(0 <= weight <= 100 for weight in self.weights.values()):
             raise FacadeError("data.weights run from 0 to 100")
+        if unknown := [name for name in self.weights if name not in GROUP_NAMES]:
+            raise FacadeError(f"data.weights: {unknown[0]} is not one of {', '.join(GROUP_NAMES)}")
 
 
 def load_parts(config: DataConfig, split: str) -> Parts:
@@ -114,14 +121,12 @@ def _find_records(config: DataConfig) -> list[Record]:
         if not config.root:
             raise FacadeError("data=custom needs data.root=DIR, the folder of your labels")
         return _distinct(read_any(Path(config.root)))
-    if unknown := [name for name in config.sets if name not in SOURCES]:
-        raise FacadeError(f"{unknown[0]} is not one of the data sets: {', '.join(SOURCES)}")
 
     root = Path(config.root).expanduser() if config.root else data_folder()
     folders = {name: root / name for name in config.sets}
     if config.root and len(folders) == 1 and not (root / config.sets[0]).is_dir():
         folders = {config.sets[0]: root}
-    found = {name: SOURCES[name].read(folder) for name, folder in folders.items()}
+    found = {name: source_named(name).read(folder) for name, folder in folders.items()}
     missing = [name for name, records in found.items() if not records]
     if missing and (not config.skip_missing or len(missing) == len(found)):
         name = missing[0]

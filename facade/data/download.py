@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 import pooch
 
-from facade.data.catalog import SOURCES, data_folder, how_to_get
+from facade.data.catalog import data_folder, how_to_get, source_named
 from facade.errors import FacadeError
 from facade.files import replacing
 
@@ -17,9 +17,7 @@ log = logging.getLogger(__name__)
 
 def download(name: str) -> None:
     """A set appears whole or not at all. Its archives stay beside it, in `archives/`."""
-    if name not in SOURCES:
-        raise FacadeError(f"{name} is not one of the data sets: {', '.join(SOURCES)}")
-    source, root = SOURCES[name], data_folder()
+    source, root = source_named(name), data_folder()
     folder = root / name
     if not source.read(folder):
         if not source.archives:

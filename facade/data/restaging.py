@@ -44,8 +44,14 @@ def _framed(sample: Sample, homography: Array, size: Size) -> Sample:
 def _walls_in_frame(walls: list[Wall], size: Size) -> list[Wall]:
     """The main wall stays so, unless another now outweighs it by far."""
     kept = [part for wall in walls if (part := _in_frame(wall, size))]
-    weights = {wall: wall.prominence(size) * (2 if wall is kept[0] else 1) for wall in kept}
-    return sorted(kept, key=weights.__getitem__, reverse=True)
+    return _by_prominence(kept, size, first_counts=2)
+
+
+def _by_prominence(walls: list[Wall], size: Size, first_counts: float = 1) -> list[Wall]:
+    def weight(wall: Wall) -> float:
+        return wall.prominence(size) * (first_counts if wall is walls[0] else 1)
+
+    return sorted(walls, key=weight, reverse=True)
 
 
 def _in_frame(wall: Wall, size: Size) -> Wall | None:
@@ -92,7 +98,7 @@ def _side_by_side(left: Sample, right: Sample) -> Sample:
         image=image,
         instances=Instances.concatenate([left.instances, right.instances.shifted(shift, 0)]),
         class_map=replace(left.class_map, ids=np.hstack([left.class_map.ids, right.class_map.ids])),
-        walls=sorted([*(left.walls or ()), *moved], key=lambda wall: -wall.prominence(size)),
+        walls=_by_prominence([*(left.walls or ()), *moved], size),
         hidden=None,  # its trees are repainted
     )
 

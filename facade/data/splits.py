@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 FOLDS = tuple(f"fold{number}" for number in range(6))
 SPLITS = ("paper", "official", *FOLDS)
 PARTS = ("train", "val", "test")
+SPLIT_FILE = "split.json"  # in a run's folder
 
 Parts = dict[str, list[Record]]
 
@@ -32,9 +33,8 @@ def split_records(records: list[Record], split: str) -> Parts:
         group = groups[name]
         chosen = _split_group([copies[0] for copies in group.values()], split)
         for part, members in zip(PARTS, chosen, strict=True):
-            parts[part] += [
-                r for m in sorted(members, key=lambda r: r.name) for r in group[_original(m)]
-            ]
+            for member in sorted(members, key=lambda record: record.name):
+                parts[part] += group[_original(member)]
     return parts
 
 
@@ -44,20 +44,27 @@ def _original(record: Record) -> tuple[str, str | None]:
 
 
 def save_split(parts: Parts, folder: Path) -> None:
-    names = {part: [f"{r.group}/{r.name}" for r in records] for part, records in parts.items()}
-    write_text(folder / "split.json", json.dumps(names, indent=1))
+    names = {part: list(map(_full_name, records)) for part, records in parts.items()}
+    write_text(folder / SPLIT_FILE, json.dumps(names, indent=1))
 
 
 def saved_split(records: list[Record], folder: Path) -> Parts | None:
     """Those of the photos that a run knew, in the parts that it had them in."""
-    path = folder / "split.json"
+    path = folder / SPLIT_FILE
     if not path.exists():
         return None
-    names, named = json.loads(path.read_bytes()), {f"{r.group}/{r.name}": r for r in records}
+    names = json.loads(path.read_bytes())
+    named = {_full_name(record): record for record in records}
     parts = {part: [named[name] for name in names[part] if name in named] for part in PARTS}
-    if any(parts.values()) and (gone := sum(len(names[p]) - len(parts[p]) for p in PARTS)):
+    if not any(parts.values()):
+        return None
+    if gone := sum(len(names[part]) - len(parts[part]) for part in PARTS):
         log.warning("%d photos of %s are no longer there", gone, path)
-    return parts if any(parts.values()) else None
+    return parts
+
+
+def _full_name(record: Record) -> str:
+    return f"{record.group}/{record.name}"
 
 
 def _shuffled(records: list[Record]) -> list[Record]:

@@ -1,11 +1,9 @@
 """Facades that we draw ourselves, so that the demo and the tests need no download."""
 
-from functools import partial
-
 import cv2
 import numpy as np
 
-from facade.data.readers.record import Record
+from facade.data.readers.record import Record, drawn_records
 from facade.structures import (
     Array,
     ClassMap,
@@ -21,19 +19,12 @@ from facade.structures import (
 
 CLASSES = ("other", "facade", "window", "door", "balcony")
 SIZE = Size(320, 384)
+NAME = "facade_{:04d}"
 COUNTS = {"train": 400, "val": 12, "test": 24}
 
 
 def synthetic_records() -> list[Record]:
-    parts = [part for part, count in COUNTS.items() for _ in range(count)]
-    return [
-        Record(_name(seed), "synthetic", partial(draw_facade, seed), part)
-        for seed, part in enumerate(parts)
-    ]
-
-
-def _name(seed: int) -> str:
-    return f"facade_{seed:04d}"
+    return drawn_records("synthetic", NAME, draw_facade, COUNTS)
 
 
 def draw_facade(seed: int, size: Size = SIZE) -> Sample:
@@ -47,7 +38,7 @@ def draw_facade(seed: int, size: Size = SIZE) -> Sample:
     instances = Instances.from_masks(canvas.masks, canvas.labels)
     class_map = ClassMap(canvas.ids, CLASSES)
     labels = instances, class_map, frozenset(CLASSES), canvas.walls, canvas.hidden
-    return Sample(_name(seed), "synthetic", image, *labels)
+    return Sample(NAME.format(seed), "synthetic", image, *labels)
 
 
 def camera_turn(size: Size, yaw: float, pitch: float) -> tuple[Array, Size]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from facade.classes import OTHER
 from facade.data.formats.outlines import polygon
-from facade.structures import MAX_OUTLINE, Array, Mask, Size
+from facade.structures import MAX_OUTLINE, Array, Mask, Size, scaling
 
 ALIASES = {
     "balcony-fence": "balcony",
@@ -79,9 +79,9 @@ class Shape:
         return self.pixels(size) if self.pixels else Mask.from_polygons(self.outlines, size)
 
     def resized(self, old: Size, new: Size) -> Shape:
-        scale = np.divide(new, old)[::-1]
         if self.pixels:
-            return replace(self, pixels=partial(_scaled_mask, self, old, np.diag([*scale, 1])))
+            return replace(self, pixels=partial(_scaled_mask, self, old))
+        scale = np.divide(new, old)[::-1]
         return replace(self, outlines=[polygon(outline * scale) for outline in self.outlines])
 
     def is_plainly_inside(self, size: Size) -> bool:
@@ -99,9 +99,9 @@ class Shape:
         return bool(self.outlines)
 
 
-def _scaled_mask(shape: Shape, old: Size, scaling: Array, new: Size) -> Mask:
+def _scaled_mask(shape: Shape, old: Size, new: Size) -> Mask:
     mask = shape.mask(old)
-    return mask.warped(scaling, new) if mask.bitmap.size else mask
+    return mask.warped(scaling(old, new), new) if mask.bitmap.size else mask
 
 
 @dataclass(frozen=True, eq=False)

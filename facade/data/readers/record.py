@@ -1,9 +1,11 @@
 """What a reader returns for each photo, and what the readers share."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from facade.data.formats.sizes import size_error
 from facade.images import read_photo
@@ -34,6 +36,26 @@ def _counted(record: Record) -> Record:
         return record
     sample = record.load()
     return replace(record, size=sample.size, counts=Counter(sample.instances.labels.tolist()))
+
+
+def amended(records: list[Record], **fields: Any) -> list[Record]:
+    """Records whose samples have these fields, whatever their files say."""
+    return [replace(record, load=partial(_amended, record, fields)) for record in records]
+
+
+def _amended(record: Record, fields: dict[str, Any]) -> Sample:
+    return replace(record.load(), **fields)
+
+
+def drawn_records(
+    group: str, name: str, draw: Callable[[int], Sample], counts: Mapping[str, int]
+) -> list[Record]:
+    """So many drawings for each part. Each has the next seed, which fills in its `name`."""
+    parts = [part for part, count in counts.items() for _ in range(count)]
+    return [
+        Record(name.format(seed), group, partial(draw, seed), part)
+        for seed, part in enumerate(parts)
+    ]
 
 
 def original_name(name: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from facade.classes import OTHER
 from facade.data.formats.coco import read_shape
-from facade.data.formats.shapes import Entry, Notes, class_name
+from facade.data.formats.shapes import Entry, Notes, class_name, labelled_classes
 from facade.data.readers.entries import load_entry
 from facade.data.readers.record import Record
 from facade.data.splits import PARTS
@@ -45,5 +45,4 @@ def _entries(data_folder: Path, part: str) -> Iterator[Entry]:
             shapes[item["image_id"]].append(shape)
     for image in coco["images"]:
         photo = data_folder / image["file_name"]
-        labelled = frozenset(map(class_name, image["labelled"]))
-        yield Entry(path, photo, shapes[image["id"]], split=part, labelled=labelled)
+        yield Entry(path, photo, shapes[image["id"]], split=part, labelled=labelled_classes(image))
