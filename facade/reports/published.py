@@ -72,6 +72,8 @@ def protocol_differences(config: Config, steps: float) -> list[str]:
         notes.append("This run also varies colour or aspect, which the paper does not.")
     if model["trained_masks"]:
         notes.append(f"A step trains at most {model['trained_masks']} masks; the paper's, all.")
+    if config.get("learn") == ["box_head"]:
+        notes.append("The paper trains the whole network; this run, the box head alone.")
     if steps != 90_000:
         notes.append("The paper trains for 90,000 steps.")
     if (model["sampled_rois"] is None) != (model["relations"] > 0):

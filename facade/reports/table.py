@@ -1,14 +1,10 @@
-"""A sweep as the papers' table, in Markdown, CSV and LaTeX."""
-
-import re
-from dataclasses import dataclass
-
-import numpy as np
+"""A sweep as the papers' table."""
 
 from facade.evaluation.resampling import difference_interval
 from facade.reports.published import protocol_differences, published
 from facade.reports.settings import identity, in_effect, variant_settings
 from facade.reports.sweep import Sweep, Variant
+from facade.reports.typesetting import Row, Table
 
 OBJECT_SCORES = {
     "ap_mask": "Mask AP",
@@ -29,121 +25,37 @@ PIXEL_SCORES = {
     "recall": "Recall",
     "miou": "mIoU",
 }
-LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "±": r"$\pm$",
-}
-
-Row = dict[str, str | float | None]
-
-
-@dataclass(frozen=True)
-class Table:
-    """Figures are in %. Each score has a mean, a `_deviation` and maybe a `_published` value."""
-
-    scores: dict[str, str]
-    rows: list[Row]
-    notes: list[str]
-
-    def cells(self) -> list[list[str]]:
-        header = ["Variant", "Runs", "Steps", *self.scores.values(), "Against the first [95%]"]
-        lines = [
-            [
-                str(row["variant"]),
-                str(row["runs"]),
-                f"{row['steps']:.0f}",
-                *(_score(row, key) for key in self.scores),
-                _difference(row),
-            ]
-            for row in self.rows
-        ]
-        return [header, *lines]
-
-    def markdown(self) -> str:
-        def text(cell: str) -> str:
-            return re.sub(r"([\\`*|<>\[\]&!])", r"\\\1", " ".join(cell.split()))
-
-        header, *lines = [f"| {' | '.join(map(text, line))} |" for line in self.cells()]
-        rule = "|---" * len(self.cells()[0]) + "|"
-        return "\n".join(
-            [header, rule, *lines, "", *(f"- {text(note)}" for note in self.notes), ""]
-        )
-
-    def latex(self) -> str:
-        def text(cell: str) -> str:
-            return re.sub(
-                r"[\\~^±&%$#_{}]", lambda m: LATEX.get(m[0], f"\\{m[0]}"), " ".join(cell.split())
-            )
-
-        header, *lines = [
-            " & ".join(f"{{{text(cell)}}}" for cell in line) + r" \\" for line in self.cells()
-        ]
-        begin = rf"\begin{{tabular}}{{l{'r' * (len(self.cells()[0]) - 1)}}}"
-        notes = [f"% {text(note)}" for note in self.notes]
-        return "\n".join(
-            [begin, r"\hline", header, r"\hline", *lines, r"\hline", r"\end{tabular}", *notes, ""]
-        )
-
-    def _repr_markdown_(self) -> str:
-        return self.markdown()
-
-
-def _score(row: Row, key: str) -> str:
-    mean, deviation, paper = (row.get(key + suffix) for suffix in ("", "_deviation", "_published"))
-    text = "-" if mean is None else f"{mean:.1f}"
-    return (
-        text
-        + ("" if deviation is None else f" ± {deviation:.1f}")
-        + (f" ({paper})" if paper else "")
-    )
-
-
-def _difference(row: Row) -> str:
-    if row.get("difference") is None:
-        return "-"
-    return f"{row['difference']:+.1f} [{row['difference_low']:+.1f}, {row['difference_high']:+.1f}]"
+METHOD = (
+    "Scores are in %: the mean and deviation over seeds or folds. The last column is the "
+    "difference in {}, with an interval that joins a bootstrap over test photos with the spread "
+    "between seeds, where a row has several."
+)
+NO_EFFECT = "{} trains just as the first row does, so it shows no effect."
+BRACKETS = "Published figures are in brackets. Capped means COCO's 100 detections a photo."
 
 
 def make_table(sweep: Sweep) -> Table:
     baseline = sweep.variants[0]
     has_objects = [bool(variant.values("test/ap_mask").size) for variant in sweep.variants]
-    scores = (OBJECT_SCORES if any(has_objects) else {}) | (
-        {} if all(has_objects) else PIXEL_SCORES
-    )
+    scores = OBJECT_SCORES if any(has_objects) else {}
+    if not all(has_objects):
+        scores = scores | PIXEL_SCORES
     main = "ap_mask" if has_objects[0] else "f1"
-    rows = []
-    notes: dict[str, None] = {}  # in order, and each once
-    for variant, comparable in zip(
-        sweep.variants, np.equal(has_objects, has_objects[0]), strict=True
-    ):
+    rows, notes = [], [METHOD.format(scores[main])]
+    for variant, finds_objects in zip(sweep.variants, has_objects, strict=True):
         row = _row(variant, scores)
         if variant is not baseline and _is_same_job(variant, baseline):
-            notes[f"{variant.name} trains just as the first row does, so it shows no effect."] = (
-                None
-            )
-        elif variant is not baseline and comparable:
+            notes.append(NO_EFFECT.format(variant.name))
+        elif variant is not baseline and finds_objects == has_objects[0]:
             row |= _against(variant, baseline, f"test/{main}")
         if published(variant.config):
-            notes[
-                "Published figures are in brackets. Capped means COCO's 100 detections a photo."
-            ] = None
-            notes |= dict.fromkeys(
-                protocol_differences(variant.config, variant.values("train/steps").mean())
-            )
+            steps = variant.values("train/steps").mean()
+            notes += [BRACKETS, *protocol_differences(variant.config, steps)]
         rows.append(row)
-    method = (
-        f"Scores are in %: the mean and deviation over seeds or folds. The last column is the "
-        f"difference in {scores[main]}, with an interval that joins a bootstrap over test "
-        "photos with the spread between seeds, where a row has several."
-    )
-    unfinished = [f"Unfinished, and not counted: {folder}" for folder in sweep.unfinished]
-    return Table(
-        scores,
-        rows + ([] if any(has_objects) else _class_rows(baseline)),
-        [method, *notes, *unfinished],
-    )
+    if not any(has_objects):
+        rows += _class_rows(baseline)
+    notes += [f"Unfinished, and not counted: {folder}" for folder in sweep.unfinished]
+    return Table(scores, rows, list(dict.fromkeys(notes)))
 
 
 def _is_same_job(*variants: Variant) -> bool:
