@@ -9,7 +9,7 @@ from pathlib import Path
 from omegaconf import DictConfig, OmegaConf
 
 from facade.data.readers.record import Record
-from facade.data.splits import Parts, save_split
+from facade.data.splits import SPLIT_FILE, Parts, save_split
 from facade.errors import FacadeError
 from facade.evaluation.resampling import FILE_NAME as PHOTO_SCORES
 from facade.evaluation.resampling import PhotoScores
@@ -42,7 +42,7 @@ class RunFolder:
     def __init__(self, path: Path, source: Path | None) -> None:
         self.path, self.source = path, source
         self.in_place = source is not None and source.resolve() == path.resolve()
-        self.resumes_from = source if source and (source / CHECKPOINT).exists() else None
+        self.checkpoint = source / CHECKPOINT if source and (source / CHECKPOINT).exists() else None
         marks = METRICS, PENDING[CONFIG]
         is_extended = self.in_place and any((path / name).exists() for name in marks)
         self.config, self.weights = (
@@ -53,7 +53,7 @@ class RunFolder:
     def held(self) -> Iterator[None]:
         """Refuse a folder in which the run would replace something, and keep others out."""
         with locked(self.path, "facade train"):
-            if self.source and not self.resumes_from and (self.source / WEIGHTS).exists():
+            if self.source and not self.checkpoint and (self.source / WEIGHTS).exists():
                 raise FacadeError(
                     f"{self.source / CHECKPOINT} is gone, so the run cannot go on; start a new "
                     f"one from its weights with init_from={self.source}"
@@ -64,24 +64,24 @@ class RunFolder:
                         f"{self.path} already holds a run; continue it with resume={self.path}, "
                         "or choose another hydra.run.dir"
                     )
-                state = [CONFIG, WEIGHTS, str(CHECKPOINT), "split.json", *PENDING.values()]
+                state = [CONFIG, WEIGHTS, str(CHECKPOINT), SPLIT_FILE, *PENDING.values()]
                 refuse_existing(self.path, [*state, *SCORES])
             yield
 
     @contextmanager
     def filling(self, cfg: DictConfig, parts: Parts, test: list[Record]) -> Iterator[None]:
         """Store what a resume needs, and put the results to come on record."""
-        results = [WEIGHTS, METRICS, PHOTO_SCORES, *map(_picture, test)]
+        results = [WEIGHTS, METRICS, PHOTO_SCORES, *map(picture_name, test)]
         from_before_records = self.in_place and not (self.path / RECORD).exists()
         with rewriting(self.path, results, all_ours=from_before_records):
             self._keep_scores(test)
-            if self.resumes_from and not self.in_place:
-                _copy(self.resumes_from / CHECKPOINT, self.path / CHECKPOINT)
-                if (weights := latest(self.resumes_from, WEIGHTS)).exists():
+            if self.source and self.checkpoint and not self.in_place:
+                _copy(self.checkpoint, self.path / CHECKPOINT)
+                if (weights := latest(self.source, WEIGHTS)).exists():
                     _copy(weights, self.weights)
             stored = OmegaConf.merge(cfg, {"resume": None})
             write_text(self.config, OmegaConf.to_yaml(stored, resolve=True))
-            if not (self.in_place and self.resumes_from):
+            if not (self.in_place and self.checkpoint):
                 save_split(parts, self.path)
             yield
 
@@ -95,7 +95,7 @@ class RunFolder:
             )
 
     def finish(self, scored: Path, metrics: dict[str, float], test: list[Record]) -> None:
-        for outdated in (METRICS, *map(_picture, test)):
+        for outdated in (METRICS, *map(picture_name, test)):
             (self.path / outdated).unlink(missing_ok=True)
         for name in PENDING:
             latest(self.path, name).replace(self.path / name)
@@ -109,7 +109,7 @@ def store_scores(scored: Path, metrics: dict[str, float], folder: Path) -> None:
     write_text(folder / METRICS, json.dumps(metrics, indent=1) + "\n")
 
 
-def _picture(record: Record) -> str:
+def picture_name(record: Record) -> str:
     return f"{PICTURES}/{record.name}.jpg"
 
 

@@ -62,7 +62,9 @@ def hardware_options(config: TrainerConfig) -> dict[str, Any]:
 
 
 def _best_precision(on_cuda: bool) -> str:
-    if not (on_cuda and allows_16_bits()):
+    if not allows_16_bits():
+        return "32-true"
+    if not on_cuda:
         return "bf16-mixed" if cpu_uses_bfloat16() else "32-true"
     return "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
 

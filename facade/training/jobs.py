@@ -11,6 +11,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from facade.errors import FacadeError
 from facade.files import CONFIG, METRICS
+from facade.models.dense.network import WIDTHS
 from facade.reports.settings import identity, read_config
 from facade.training.config import RunConfig, checked, plain
 from facade.training.folder import latest
@@ -50,7 +51,10 @@ def _experiment(cfg: DictConfig) -> object:
 
 def _job(cfg: DictConfig) -> frozenset[tuple[str, str]]:
     """With defaults filled in, since a run of an earlier version lacks the later keys."""
-    return identity(checked(RunConfig, cfg).model_dump(mode="json", exclude={"resume"}))
+    config = checked(RunConfig, cfg).model_dump(mode="json", exclude={"resume"})
+    if config["model"].get("widths") == list(WIDTHS):  # version 1 spelled out this default
+        del config["model"]["widths"]
+    return identity(config)
 
 
 def folder_of_same_job(cfg: DictConfig, folders: Iterable[Path]) -> Path | None:

@@ -38,6 +38,7 @@ class Learner(LightningModule):
             "regions": self.description.regions,
         }
         checkpoint["options"] = self.description.options
+        checkpoint["min_score"] = self.description.min_score
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.schedule.create_optimizer(self.network)

@@ -11,7 +11,8 @@ from omegaconf.errors import OmegaConfBaseException
 
 from facade.errors import FacadeError
 
-PATH_KEYS = ("data.root", "resume", "init_from", "hydra.run.dir", "hydra.sweep.dir")
+SWEPT_PATH_KEYS = ("data.root", "resume", "init_from")
+PATH_KEYS = (*SWEPT_PATH_KEYS, "hydra.run.dir", "hydra.sweep.dir")
 
 
 def literal_path(value: str) -> str:
@@ -40,7 +41,7 @@ def _with_literal_path(argument: str, sweeping: bool) -> str:
     key, _, value = argument.partition("=")
     if key not in PATH_KEYS or value in ("", "null"):
         return argument
-    is_list = sweeping and key in PATH_KEYS[:3] and not Path(literal_path(value)).exists()
+    is_list = sweeping and key in SWEPT_PATH_KEYS and not Path(literal_path(value)).exists()
     paths = map(literal_path, value.split(",") if is_list else [value])
     return f"{key}={','.join(QuotedString(path, Quote.single).with_quotes() for path in paths)}"
 

@@ -27,9 +27,8 @@ def built(key: str, settings: dict[str, Any], kind: type[Any], **given: Any) -> 
     """The object that the settings under `key` describe. `given` are further arguments."""
     if "_target_" not in settings:
         raise FacadeError(f"{key} needs a _target_, which names a class")
-    allowed = [
-        f"{target.partition('.')[0]}.*" for target in targets(settings)
-    ]  # with their aliases
+    # Whole packages, since a class may be named by an alias.
+    allowed = [f"{target.partition('.')[0]}.*" for target in targets(settings)]
     try:
         create = instantiate(
             settings, _execution_whitelist_=allowed, _convert_="all", _partial_=True

@@ -12,6 +12,7 @@ from pytorch_lightning import Trainer, seed_everything
 from facade.batches import collate
 from facade.data.module import PhotoDataModule
 from facade.data.readers.record import Record
+from facade.data.splits import Parts
 from facade.data.streams import TrainingStream
 from facade.deploy.loading import load_model
 from facade.errors import FacadeError
@@ -65,14 +66,11 @@ def train(
     with stoppable(folder, trainer.is_global_zero), ExitStack() as stack:
         if trainer.is_global_zero:
             stack.enter_context(run.held())
-        checkpoint = run.resumes_from / CHECKPOINT if run.resumes_from else None
-        if checkpoint:
-            budget.catch_up(read_checkpoint(checkpoint))
-        model, parts = (
-            resumed_start(config, run.resumes_from) if run.resumes_from else new_start(config)
-        )
+        model, parts = _start(config, run, budget)
         if not parts["train"]:
             raise FacadeError(f"split={config.split} leaves no photos to train on")
+        if not any(config.data.weights.get(record.group, 1) for record in parts["train"]):
+            raise FacadeError("data.weights leave no photos to train on")
         val = limited(parts["val"], config.trainer.limit_val_batches)
         test = limited(parts["test"], config.trainer.limit_test_batches)
         learner, data = _learner_and_data(config, model, budget, parts["train"], val)
@@ -86,8 +84,16 @@ def train(
         if budget.progress < 1:
             with feature_folder(config.feature_folder) as features:
                 model.network.keep_features_in(features)
-                fit(trainer, learner, data, checkpoint)
+                fit(trainer, learner, data, run.checkpoint)
         return _finish(run, trainer, budget, test) if trainer.is_global_zero else {}
+
+
+def _start(config: RunConfig, run: RunFolder, budget: Budget) -> tuple[TrainedNetwork, Parts]:
+    if not (run.source and run.checkpoint):
+        return new_start(config)
+    checkpoint = read_checkpoint(run.checkpoint)
+    budget.catch_up(checkpoint)
+    return resumed_start(config, run.source, checkpoint)
 
 
 def _learner_and_data(
@@ -99,9 +105,8 @@ def _learner_and_data(
 ) -> tuple[Learner, PhotoDataModule]:
     learning = parts_to_learn(config, model, photos)
     model.network.learn_only(learning)
-    learner = Learner(
-        model, config.schedule, budget, not {"objects", "box_head"}.isdisjoint(learning)
-    )
+    learns_objects = "objects" in learning or "box_head" in learning
+    learner = Learner(model, config.schedule, budget, learns_objects)
     learner.configure_optimizers()  # a mistake in it shows before anything is written
     overview = model.network.overview_side
     stream = TrainingStream(

@@ -2,8 +2,7 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-
-import torch
+from typing import Any
 
 from facade.data.datasets import open_data
 from facade.data.readers.record import Record
@@ -15,7 +14,6 @@ from facade.models.transfer import transfer
 from facade.models.weights import load_weights
 from facade.models.weights_file import weights_path
 from facade.training.config import RunConfig
-from facade.training.saving import CHECKPOINT
 
 PROBED_PHOTOS = 40  # spread over the training photos, to see what is labelled
 
@@ -33,12 +31,16 @@ def new_start(config: RunConfig) -> tuple[TrainedNetwork, Parts]:
     return starting_model(config.model_copy(update={"data": data}), pretrained, source), parts
 
 
-def resumed_start(config: RunConfig, folder: Path) -> tuple[TrainedNetwork, Parts]:
+def resumed_start(
+    config: RunConfig, folder: Path, checkpoint: dict[str, Any]
+) -> tuple[TrainedNetwork, Parts]:
     """With the run's first classes and split, though the labels may have changed."""
-    checkpoint = torch.load(folder / CHECKPOINT, "cpu", weights_only=True)
     data, parts = open_data(replace(config.data, **checkpoint["names"]), config.split, saved=folder)
-    model = config.model | checkpoint.get("options", {})  # init_from may have added some
-    return starting_model(config.model_copy(update={"data": data, "model": model})), parts
+    # init_from may have given the options and the threshold. Version 1 stored neither.
+    options = config.model | checkpoint.get("options", {})
+    min_score = checkpoint.get("min_score", Description.min_score)
+    model = starting_model(config.model_copy(update={"data": data, "model": options}))
+    return replace(model, description=replace(model.description, min_score=min_score)), parts
 
 
 def parts_to_learn(config: RunConfig, model: TrainedNetwork, photos: list[Record]) -> list[str]:
@@ -58,7 +60,8 @@ def starting_model(
     options = dict(config.model)
     if source:
         theirs = source.description.options
-        pretrained &= bool(options.get("overview") and not theirs.get("overview"))  # a new encoder
+        # Only another encoder than the source's needs its published weights.
+        pretrained &= options.get("overview") not in (None, theirs.get("overview"))
         for name in source.network.inherited_options:
             if name in options and options[name] is None:
                 options[name] = theirs.get(name)

@@ -1,5 +1,6 @@
 """Scoring saved weights: at the end of a run, and again with `facade evaluate`."""
 
+import math
 from pathlib import Path
 
 from PIL import Image
@@ -9,14 +10,16 @@ from facade.evaluation.resampling import PhotoScores
 from facade.evaluation.scores import compare, summarise
 from facade.evaluation.tables import print_scores
 from facade.evaluation.walls import Reported
+from facade.images import write_picture
 from facade.inference.detector import Detector
 from facade.measure.walls import measure_prediction
 from facade.models.model import Model
 from facade.progress import track
 from facade.structures import Prediction, Sample
+from facade.training.folder import picture_name
 from facade.viz.overlay import truth_beside_prediction
 
-PICTURES = 8
+MAX_PICTURES = 8
 
 
 def score(
@@ -30,11 +33,9 @@ def score(
         comparisons.append(
             compare(sample, prediction, classes, _reported(model, sample, prediction))
         )
-        if folder and index % -(-len(records) // PICTURES) == 0:
-            pictures = folder / "pictures"
-            pictures.mkdir(parents=True, exist_ok=True)
+        if folder and index % math.ceil(len(records) / MAX_PICTURES) == 0:
             picture = truth_beside_prediction(sample, prediction, model.description.min_score)
-            Image.fromarray(picture).save(pictures / f"{sample.name}.jpg", quality=90)
+            write_picture(folder / picture_name(record), Image.fromarray(picture), quality=90)
     if folder:
         PhotoScores.of(comparisons, classes).save(folder)
     scores = summarise(comparisons, classes)
@@ -54,6 +55,7 @@ def _reported(model: Model, sample: Sample, first_look: Prediction) -> Reported 
 
 
 def limited(records: list[Record], limit: float | None) -> list[Record]:
+    """The first so many photos or, for a float, that share of them."""
     if isinstance(limit, float):
         limit = max(int(limit * len(records)), limit > 0)
     return records[:limit]

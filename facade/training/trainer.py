@@ -97,7 +97,8 @@ def fit(
         trainer.fit(learner, datamodule=data, ckpt_path=checkpoint, weights_only=True)
     except MisconfigurationException as error:
         raise FacadeError(f"trainer: {error}") from error
-    except ProcessRaisedException as error:  # another process's error arrives as its traceback
+    except (ProcessRaisedException, FacadeError) as error:
+        # From a device's process or a loader's, an error arrives as its traceback.
         _, ours, message = str(error).rpartition("FacadeError: ")
         raise FacadeError(message) if ours else error from None
     except ProcessExitedException as error:

@@ -8,10 +8,12 @@ import numpy as np
 import pytest
 import torch
 from helpers import facade, metrics
+from omegaconf import OmegaConf
 from PIL import Image
 from released.outputs import outputs, write_seeded
 
 from facade.models.weights import load_weights
+from facade.training.jobs import folder_of_same_job
 
 FIXTURES = Path(__file__).with_name("fixtures")
 
@@ -54,6 +56,15 @@ def test_a_sweep_knows_a_job_of_its_own(capsys):
     )
     assert facade("train", "-m", *typed.split(), "hydra.sweep.dir=sweep") == 0
     assert "Already finished" in capsys.readouterr().out
+
+
+def test_a_job_with_the_default_widths_is_known_too():
+    shutil.copytree(FIXTURES / "run", "run")
+    stored = OmegaConf.load("run/config.yaml")
+    stored.model.widths = [32, 64, 96, 96]
+    OmegaConf.save(stored, "run/config.yaml")
+    stored.model.widths = None
+    assert folder_of_same_job(stored, [Path("run")]) == Path("run")
 
 
 def test_an_interrupted_run_resumes_to_the_scores_of_an_unbroken_one():

@@ -6,6 +6,7 @@ import torch
 from helpers import TINY, TINY_DENSE, facade, metrics, refusal, write_coco
 from safetensors.torch import load_file
 
+from facade.images.jpeg import END
 from facade.models.dense.network import Dense
 from facade.training.budget import parse_duration
 
@@ -78,6 +79,16 @@ def test_a_nan_loss_stops_the_run_and_keeps_the_last_good_checkpoint(monkeypatch
     assert all(value.isfinite().all() for value in checkpoint["state_dict"].values())
 
 
+@pytest.mark.parametrize("workers", [0, 1])
+def test_a_damaged_photo_is_named_whichever_thread_or_process_reads_it(workers, capsys):
+    write_coco(Path("mine"), [{"bbox": [5, 5, 20, 20]}], photos=3)
+    photo = Path("mine/mine0.jpg")
+    photo.write_bytes(photo.read_bytes()[:-30] + END)  # as recovery tools leave it
+    options = ["data=custom", "data.root=mine", "split=fold5", f"workers={workers}"]
+    line = refusal(capsys, "train", *TINY_DENSE, *options)
+    assert line.startswith(f"error: {photo}: cannot be read")
+
+
 @pytest.mark.parametrize("root", ["Łódź", "export (1)", "~/x", "a,b", "it's"])
 def test_a_path_is_taken_as_typed(root, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -122,6 +133,8 @@ def test_a_path_is_taken_as_typed(root, tmp_path, monkeypatch):
         ("~transfer", "error: transfer: Field required"),
         ("data=cmp", "facade data download cmp"),
         ("data.classes=[windw]", "windw"),
+        ("+data.weights.cmp=2", "cmp_base"),
+        ("+data.weights.synthetic=0", "leave no photos"),
         ("resume=nowhere", "nowhere"),
         ("init_from=nothing.safetensors", "nothing.safetensors"),
     ],

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from facade.models.backbone import create_backbone
 from facade.models.walls.dinov2 import weights_file
-from facade.models.weights import load_weights
+from facade.models.weights import load_weights, save_weights
 from facade.training.config import RunConfig, checked, composed
 from facade.training.run import train
 from facade.training.start import starting_model
@@ -64,12 +64,23 @@ def test_the_threshold_of_init_from_holds_until_a_val_chooses_another():
     assert starting_model(config, source=source).description.min_score == 0.3
 
 
-def test_an_encoder_that_init_from_lacks_starts_from_its_published_weights(monkeypatch):
+def test_a_resumed_run_keeps_the_threshold_of_init_from():
+    source = untrained(*SMALL)
+    source = replace(source, description=replace(source.description, min_score=0.3))
+    save_weights(source, Path("source.safetensors"))
+    start = ["init_from=source.safetensors", "data.limit=1", "trainer.limit_val_batches=0"]
+    assert facade("train", *SMALL, *start, "trainer.max_steps=1", "hydra.run.dir=run") == 0
+    assert facade("train", "resume=run", "trainer.max_steps=2") == 0
+    assert load_weights("run").description.min_score == 0.3
+
+
+@pytest.mark.parametrize("theirs", [[], [*FINDER, "model.overview.from_hub=true"]])
+def test_an_encoder_that_init_from_lacks_starts_from_its_published_weights(monkeypatch, theirs):
     monkeypatch.setattr(
         "facade.models.dense.network.create_backbone", lambda name, _: create_backbone(name, False)
     )
     config = checked(RunConfig, composed(*SMALL, *FINDER))
-    started = starting_model(config, pretrained=True, source=untrained(*SMALL))
+    started = starting_model(config, pretrained=True, source=untrained(*SMALL, *theirs))
     name = "blocks.0.mlp.fc1.weight"
     assert torch.equal(
         started.network.encoder.vit.get_parameter(name), load_file(weights_file())[name]
