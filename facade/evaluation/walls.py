@@ -7,7 +7,16 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from facade.structures import Array, Prediction, Sample, Size, Wall, box_corners, warp
+from facade.structures import (
+    Array,
+    Prediction,
+    Sample,
+    Size,
+    Wall,
+    box_corners,
+    warp,
+    whole_storeys,
+)
 
 RIGHT_FROM = 0.8  # the IoU of a wall that counts as right
 RATIO_TOLERANCE = 0.05
@@ -46,7 +55,7 @@ def compare_walls(
         return WallComparison(True, False, 0, False, _window_share(sample, sample.walls[0]))
     found = prediction.walls[0]
     truth, overlap = best_match(found, sample.walls, sample.size)
-    storeys = reported.storeys if reported else max(round(found.storeys or 0), 1)
+    storeys = reported.storeys if reported else whole_storeys(found.storeys or 0)
     is_exact = storeys == truth.storeys if truth.storeys else None
     return WallComparison(True, True, overlap, is_exact, _window_share(sample, truth), reported)
 

@@ -12,7 +12,7 @@ WITHIN = 0.8  # of a pane's pixels lie on the opening that holds it
 
 def counted_once(found: Instances, sure: float) -> Instances:
     """Surest first. An opening under the score `sure` displaces no other."""
-    found = found[np.argsort(-found.scores, kind="stable")]
+    found = found.surest_first()
     keep = np.ones(len(found), bool)
     for surer, other in _touching_openings(found):
         is_open = keep[surer] and keep[other] and found.scores[surer] >= sure
@@ -33,7 +33,7 @@ def _spare(found: Instances, surer: int, other: int, sure: float) -> int | None:
     """Which of two is the other again, or a pane of it, if either is."""
     smaller, larger = sorted((surer, other), key=lambda number: found.masks[number].area)
     small, large = found.masks[smaller], found.masks[larger]
-    shared = small.shared_area(large)
+    shared = small.within(large).area
     if shared > SAME * (small.area + large.area - shared):
         return other
     if shared < WITHIN * small.area or found.labels[smaller] == "door":  # as in a shop front

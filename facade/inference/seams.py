@@ -35,8 +35,7 @@ def joined(tiles: dict[tuple[int, int], Tile], size: Size, margin: float) -> Ins
             clearest = group[clearance[group].argmax()]
             is_whole = clearance[clearest] > margin
             objects.append(everything[[clearest]] if is_whole else _united(everything[group]))
-    whole = Instances.concatenate(objects)
-    return whole[np.argsort(-whole.scores, kind="stable")]
+    return Instances.concatenate(objects).surest_first()
 
 
 def _groups(tiles: dict[tuple[int, int], Tile]) -> list[Array]:

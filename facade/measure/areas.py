@@ -50,27 +50,15 @@ def wall_areas(wall: shapely.Polygon, plane: Plane, openings: Instances, covered
     fill(bare, wall, True)
     hidden = 0.0
     if covered.bitmap.any():
-        hidden = plane.area(_within(bare, covered)) / (plane.area(bare) or 1)
+        hidden = plane.area(bare.within(covered)) / (plane.area(bare) or 1)
 
     areas, seen = np.zeros((2, len(openings)))
     for label in OPENINGS:  # a window takes its part of a door, and a door of a shop front
         for index in np.flatnonzero(openings.labels == label).tolist():
-            part = _within(openings.masks[index], bare)
-            _under(bare, part.box)[part.bitmap] = False
+            part = openings.masks[index].within(bare)
+            part.shifted(-bare.x, -bare.y).paint(bare.bitmap, False)
             areas[index] = seen[index] = plane.area(part)
             if hidden:
-                seen[index] -= plane.area(_within(part, covered))
+                seen[index] -= plane.area(part.within(covered))
     gross = shapely.Polygon(project(plane.to_frontal, corners_of(wall))).area
     return Areas(gross, min(hidden, 1.0), areas, seen.clip(min=0))
-
-
-def _within(mask: Mask, other: Mask) -> Mask:
-    x0, y0 = max(mask.x, other.x), max(mask.y, other.y)
-    x1, y1 = min(mask.box[2], other.box[2]), min(mask.box[3], other.box[3])
-    box = x0, y0, max(x1, x0), max(y1, y0)
-    return Mask(x0, y0, _under(mask, box) & _under(other, box))
-
-
-def _under(mask: Mask, box: tuple[int, int, int, int]) -> Array:
-    x0, y0, x1, y1 = box
-    return mask.bitmap[y0 - mask.y : y1 - mask.y, x0 - mask.x : x1 - mask.x]

@@ -56,9 +56,8 @@ def _openings(wall: SeenWall) -> Iterator[str]:
         if not -MAX_MISSING_ROWS <= rows - wall.storeys <= MAX_EXTRA_ROWS:
             yield f"the storeys ({wall.storeys}) disagree with the rows of windows ({rows})"
     windows = wall.openings.named("window")
-    if "window" in wall.scene.classes and not (
-        wall.is_drawn or wall.openings.named("window", "shop")
-    ):
+    has_glazing = bool(wall.openings.named("window", "shop"))
+    if "window" in wall.scene.classes and not (wall.is_drawn or has_glazing):
         yield "no windows were found"
     if len(windows) and np.median([mask.area for mask in windows.masks]) < MIN_WINDOW_PIXELS**2:
         yield "the windows are too small to see well"

@@ -20,15 +20,20 @@ def straight_edges(photo: Array) -> Array:
     size = Size(*photo.shape[:2])
     view = scaled(size, min(math.sqrt(WORKING_PIXELS / math.prod(size)), 1))
     grey = cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY) if photo.ndim == 3 else photo
-    dx, dy = cv2.spatialGradient(cv2.GaussianBlur(resize(grey, view), (5, 5), 1))
-    ridges = cv2.Canny(dx, dy, 20, 50, L2gradient=True)
-    rows, columns = np.divmod(np.flatnonzero(ridges[1:-1, 1:-1] > 0), view.width - 2)
+    ridges, dx, dy = ridges_of(resize(grey, view))
+    rows, columns = np.divmod(np.flatnonzero(ridges[1:-1, 1:-1]), view.width - 2)
     rows, columns = rows + 1, columns + 1
     upright = np.abs(dy[rows, columns]) < UPRIGHT_SLOPE * np.abs(dx[rows, columns])
     down = _lines_down(dx, rows[upright], columns[upright])
     across = _lines_down(dy.T, columns[~upright], rows[~upright])[:, [1, 0, 3, 2]]
     edges = np.vstack([down, across]) * np.tile(np.divide(size, view)[::-1], 2)
     return longest(edges, MAX_EDGES).round(2)
+
+
+def ridges_of(grey: Array) -> tuple[Array, Array, Array]:
+    """Whether each pixel lies on an edge, and the gradients along x and y."""
+    dx, dy = cv2.spatialGradient(cv2.GaussianBlur(grey, (5, 5), 1))
+    return cv2.Canny(dx, dy, 20, 50, L2gradient=True) > 0, dx, dy
 
 
 def drawn_edges(openings: Instances, size: Size) -> Array:

@@ -8,9 +8,7 @@ import shapely
 from facade.measure.panorama import sphere
 from facade.measure.panorama.view import View
 from facade.measure.site.match import Match
-from facade.structures import Array
-
-Points = list[tuple[float, float]]
+from facade.structures import Array, Points, project
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,8 +42,14 @@ class WallShape:
     outline: Points  # the part that lies in the photo
     score: float
     to_frontal: list[list[float]]  # 3 x 3, to a square-on view in which the wall starts at (0, 0)
-    outline_m: Points | None  # to the right and upwards, from the bottom left corner
     view: View | None = None  # of a panorama. `to_frontal` starts there, and the outline is curved
+
+    @property
+    def span(self) -> Array:
+        """Its width and height in the square-on view."""
+        outline = np.array(self.outline)
+        flat = self.view.from_panorama(outline) if self.view else outline
+        return project(np.array(self.to_frontal), flat).max(axis=0)
 
     @property
     def pieces(self) -> list[Array]:

@@ -53,10 +53,9 @@ def lines(boxes: Array, axis: int) -> Array:
     free = np.ones(len(boxes), bool)
     while free.any():  # the line through the most boxes takes them all
         starts, ends = np.sort((centres - reach)[free]), np.sort((centres + reach)[free])
-        crossed = np.searchsorted(starts, centres[free], "right") - np.searchsorted(
-            ends, centres[free]
-        )
-        line = centres[free][crossed.argmax()]
+        tried = centres[free]
+        crossed = np.searchsorted(starts, tried, "right") - np.searchsorted(ends, tried)
+        line = tried[crossed.argmax()]
         taken = free & (np.abs(centres - line) <= reach)
         position[taken], free[taken] = line, False
     return np.unique(position, return_inverse=True)[1]
@@ -71,8 +70,9 @@ def count_storeys(windows: Array, entrances: Array) -> int:
     levels = np.array([np.median(boxes[:, 1] + boxes[:, 3]) / 2 for boxes in members])
     heights = np.array([np.median(boxes[:, 3] - boxes[:, 1]) for boxes in members])
     glazing = np.array([(boxes[:, 2:] - boxes[:, :2]).prod(1).sum() for boxes in members])
-    typical = np.median(heights[glazing >= 0.4 * glazing.max()])
-    gaps = np.diff(levels[glazing >= 0.4 * glazing.max()])
+    is_major = glazing >= 0.4 * glazing.max()
+    typical = np.median(heights[is_major])
+    gaps = np.diff(levels[is_major])
     pitch = min(np.median(gaps), 3 * typical) if len(gaps) else 1.8 * typical
 
     candidates = [

@@ -11,7 +11,7 @@ from facade.measure.camera import Camera
 from facade.measure.edges import drawn_edges, straight_edges
 from facade.measure.extent import mapped_facade
 from facade.measure.panorama.view import View
-from facade.structures import Array, Instances, Prediction, Sample, Size, Wall
+from facade.structures import Array, Instances, Points, Prediction, Sample, Size, Wall, as_points
 
 
 class Origin(StrEnum):
@@ -24,7 +24,7 @@ class Origin(StrEnum):
 class Outline:
     """A wall as it was found or drawn, in plain values that a record can hold."""
 
-    corners: list[tuple[float, float]]
+    corners: Points
     origin: Origin
     score: float = 1.0
     storeys: float | None = None
@@ -32,7 +32,7 @@ class Outline:
 
     @classmethod
     def of(cls, wall: Wall, origin: Origin) -> Outline:
-        corners = [(x, y) for x, y in wall.outline.astype(float).tolist()]
+        corners = as_points(wall.outline.astype(float))
         storeys = None if wall.storeys is None else float(wall.storeys)
         return cls(corners, origin, float(wall.score), storeys)
 

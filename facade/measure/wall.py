@@ -17,7 +17,7 @@ from facade.measure.panorama.view import View
 from facade.measure.plane import Plane
 from facade.measure.scene import Origin, Outline, Scene
 from facade.measure.site.match import Match
-from facade.structures import Array, Instances, project
+from facade.structures import Array, Instances, project, whole_storeys
 
 MANY_STOREYS = 4
 
@@ -80,7 +80,7 @@ class SeenWall:
     def storeys(self) -> int | None:
         if self.outline.storeys is None:
             return self.grid.storeys or None
-        estimate = max(round(self.outline.storeys), 1)
+        estimate = whole_storeys(self.outline.storeys)
         # A model judges storeys by their look, and so falls short on a tall building.
         is_countable = not self.is_drawn and self.grid.full_rows >= MANY_STOREYS
         return max(estimate, self.grid.full_rows) if is_countable else estimate

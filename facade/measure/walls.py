@@ -12,7 +12,6 @@ from facade.measure.figures import (
     MeasuredWall,
     Measurement,
     Opening,
-    Points,
     WallFigures,
     WallShape,
 )
@@ -25,7 +24,7 @@ from facade.measure.scene import Outline, Scene, predicted_scene
 from facade.measure.seen import outlines_in_view, seen_walls
 from facade.measure.site.placing import placed
 from facade.measure.wall import SeenWall
-from facade.structures import Array, Instances, Prediction, box_corners
+from facade.structures import Array, Instances, Prediction, as_points, box_corners
 
 
 def measure(scene: Scene, given: Given | None = None) -> Measurement:
@@ -34,13 +33,13 @@ def measure(scene: Scene, given: Given | None = None) -> Measurement:
     if scene.walls is None:
         return _without_walls(scene, found, given)
     seen = dict(seen_walls(scene, found, given))
-    walls, openings = [], _unplaced(found)
-    located = zip(placed(list(seen), scene.camera, given.footprints), seen.values(), strict=True)
-    for number, (wall, own) in enumerate(located, start=1):
+    walls, openings = [], _on_no_wall(found)
+    located = placed(list(seen), scene.camera, given.footprints)
+    for number, (wall, own) in enumerate(zip(located, seen.values(), strict=True), start=1):
         figures = _figures(wall, number)
         walls.append(MeasuredWall(figures, *wall.grid.shape, _shape(wall), wall.match))
         for place, cell, metres in zip(own, wall.grid.cells(), _metres(wall), strict=True):
-            openings[place] = _placed(openings[place], number, cell, **metres)
+            openings[place] = _on_wall(openings[place], number, cell, **metres)
     return Measurement(walls, openings)
 
 
@@ -63,8 +62,8 @@ def _without_walls(scene: Scene, found: Instances, given: Given) -> Measurement:
     plane = find_plane(around, False, scene.edges, scene.camera)
     grid = Grid(plane.boxes(found), found.labels == "window")
     figures = replace(_counted(1, found, given), storeys=grid.storeys or None, check=NO_WALL_FINDER)
-    cells = zip(_unplaced(found), grid.cells(), strict=True)
-    openings = [_placed(opening, 1, cell) for opening, cell in cells]
+    cells = zip(_on_no_wall(found), grid.cells(), strict=True)
+    openings = [_on_wall(opening, 1, cell) for opening, cell in cells]
     return Measurement([MeasuredWall(figures, *grid.shape, None)], openings)
 
 
@@ -111,26 +110,21 @@ def _figures(wall: SeenWall, number: int) -> WallFigures:
 
 
 def _shape(wall: SeenWall) -> WallShape:
-    metres = _points(wall.in_metres(wall.frontal_corners)) if wall.scale else None
     to_frontal = wall.plane.to_frontal.tolist()
     view, outline = wall.view, wall.corners
     if view:
         outline = sphere.curve(view.panorama, view.to_panorama(outline))
-    return WallShape(_points(outline), wall.outline.score, to_frontal, metres, view)
+    return WallShape(as_points(outline), wall.outline.score, to_frontal, view)
 
 
-def _points(corners: Array) -> Points:
-    return [(x, y) for x, y in corners.tolist()]
-
-
-def _unplaced(found: Instances) -> list[Opening]:
+def _on_no_wall(found: Instances) -> list[Opening]:
     fields = zip(found.labels.tolist(), found.scores.tolist(), found.boxes.tolist(), strict=True)
     return [
         Opening(label, score, x0, y0, x1, y1, False) for label, score, (x0, y0, x1, y1) in fields
     ]
 
 
-def _placed(
+def _on_wall(
     opening: Opening, wall: int, cell: tuple[int | None, int | None], **metres: Any
 ) -> Opening:
     row, column = cell

@@ -10,13 +10,12 @@ from pydantic import Field, with_config
 
 from facade.data.formats.walls import MAX_STOREYS
 from facade.errors import FacadeError
-from facade.measure.figures import Points
 from facade.measure.given import Given
 from facade.measure.panorama.view import View
 from facade.measure.scene import Outline
 from facade.measure.walls import measured_outlines
 from facade.results.record import CACHED_MASKS, FoundObject, Record
-from facade.structures import Array, Instances, Mask, Size, project
+from facade.structures import Array, Instances, Mask, Points, Size, as_points, project
 
 MAX_WALLS, MAX_OBJECTS = 200, 10_000
 
@@ -96,10 +95,6 @@ class Drawing:
         """Onto a photo that has taken the place of its own."""
         walls = [wall.carried_over(stretch) for wall in self.walls]
         return Drawing(walls, [each.carried_over(stretch) for each in self.objects])
-
-
-def as_points(corners: Array) -> Points:
-    return [(x, y) for x, y in corners.tolist()]
 
 
 def projected(homography: Array, corners: Points) -> Points:

@@ -11,7 +11,7 @@ from facade.images import scaled, write_picture
 from facade.measure.figures import MeasuredWall, Measurement, WallFigures, WallShape
 from facade.measure.scene import Scene
 from facade.results.summary import NO_WALL
-from facade.structures import Array, ClassMap, Size, project, translation, warp
+from facade.structures import Array, ClassMap, Size, translation, warp
 from facade.viz.overlay import colour_of
 from facade.viz.report import WallMark, report_picture
 
@@ -55,13 +55,12 @@ def plural(count: int, name: str) -> str:
 
 def frontal(photo: Array, shape: WallShape) -> Image.Image:
     """A wall seen square on."""
-    to_frontal, outline = np.array(shape.to_frontal), np.array(shape.outline)
-    if shape.view:
-        photo, outline = shape.view.cut(photo), shape.view.from_panorama(outline)
-    span = project(to_frontal, outline).max(axis=0)
+    flat = shape.view.cut(photo) if shape.view else photo
+    span = shape.span
     margin = FRONTAL_MARGIN * math.sqrt(span.prod())
     size = scaled(Size(*span[::-1] + 2 * margin), 1)
-    return Image.fromarray(warp(photo, translation(margin, margin) @ to_frontal, size, fill=255))
+    to_picture = translation(margin, margin) @ np.array(shape.to_frontal)
+    return Image.fromarray(warp(flat, to_picture, size, fill=255))
 
 
 def write_photo(path: Path, picture: Image.Image) -> None:

@@ -6,12 +6,11 @@ import cv2
 import numpy as np
 
 from facade.errors import FacadeError
-from facade.measure.figures import Points
 from facade.measure.panorama.scenes import view_of
 from facade.measure.panorama.view import View, views_all_round
-from facade.results.drawing import Drawing, DrawnObject, DrawnWall, as_points, in_photo
+from facade.results.drawing import Drawing, DrawnObject, DrawnWall, in_photo
 from facade.results.record import Record
-from facade.structures import Array, box_corners
+from facade.structures import Array, Points, as_points, box_corners
 
 ROOM = 1.15
 MAX_REACH = 10  # from a view's centre, in focal lengths; a corner beyond it may be behind
@@ -65,11 +64,9 @@ def homography(source: View, target: View) -> Array:
 
 def _wall_in(view: View, wall: DrawnWall) -> DrawnWall:
     corners = _corners_in(view, wall.outline.corners, wall.view)
-    return (
-        replace(wall, outline=replace(wall.outline, corners=corners), view=view)
-        if corners
-        else wall
-    )
+    if not corners:
+        return wall
+    return replace(wall, outline=replace(wall.outline, corners=corners), view=view)
 
 
 def _object_in(view: View, drawn: DrawnObject) -> DrawnObject:

@@ -7,10 +7,9 @@ import shapely
 from pydantic import with_config
 
 from facade.errors import FacadeError
-from facade.measure.figures import Points
 from facade.measure.outline import corners_of, largest_part
 from facade.results.drawing import projected
-from facade.structures import project
+from facade.structures import Points, project
 
 Row = tuple[float, float, float]
 

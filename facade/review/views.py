@@ -102,11 +102,9 @@ def _numbers(record: Record, drawing: Drawing) -> list[int | None]:
 
 def _wall(wall: MeasuredWall, drawn_in: View | None) -> Json:
     assert wall.shape
-    to_frontal, outline = np.array(wall.shape.to_frontal), np.array(wall.shape.outline)
-    view = wall.shape.view
-    span = project(to_frontal, view.from_panorama(outline) if view else outline).max(axis=0)
-    if view and drawn_in:
-        to_frontal = to_frontal @ homography(drawn_in, view)
+    to_frontal, span = np.array(wall.shape.to_frontal), wall.shape.span
+    if wall.shape.view and drawn_in:
+        to_frontal = to_frontal @ homography(drawn_in, wall.shape.view)
     return {"figures": wall.figures, "toFrontal": to_frontal.tolist(), "span": span.tolist()}
 
 

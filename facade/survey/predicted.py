@@ -19,7 +19,7 @@ from facade.measure.scene import Origin, Outline
 from facade.results.formats import Format
 from facade.results.outputs import Pixels
 from facade.results.record import Findings, Record
-from facade.structures import Sample
+from facade.structures import Sample, scaling
 from facade.survey.ahead import ReadAhead
 from facade.survey.labelled import Labels
 from facade.survey.photos import PhotoFile
@@ -103,12 +103,12 @@ def _aim(given: Given) -> object:
 def _outlines(drawn: Sample, photo: PhotoFile, camera: Camera) -> list[Outline]:
     """They may have been drawn on a smaller copy."""
     size = camera.size
-    down, across = np.divide(size, drawn.size)
+    stretch = scaling(drawn.size, size)
+    across, down, _ = stretch.diagonal()
     if not np.isclose(across, down, rtol=0.02):
         raise FacadeError(
             f"{photo.path} is {size.width} x {size.height}, but its walls were drawn on "
             f"{drawn.size.width} x {drawn.size.height}"
         )
-    stretch = np.diag([across, down, 1])
     walls = [Outline.of(wall.warped(stretch), Origin.LABELS) for wall in drawn.walls or ()]
     return joined_walls(camera, walls) if camera.is_panorama else walls

@@ -74,8 +74,8 @@ class Predictor:
         if turns:
             pixels = turned(pixels, turns)
             camera = tags.camera(pixels)
-        classes, known = self.model.object_classes, None if turns else edges.result()
-        scene = predicted_scene(prediction, pixels, classes, camera, known)
+        known_edges = None if turns else edges.result()
+        scene = predicted_scene(prediction, pixels, self.model.object_classes, camera, known_edges)
         return Sight(pixels, scene, prediction.class_map, turns)
 
     def look_in(self, panorama: Array, view: View) -> Scene:

@@ -15,7 +15,7 @@ LEADING, MARGIN, INDENT = 1.5, 0.9, 3.1  # in ems
 class Line(NamedTuple):
     number: int
     figures: str
-    doubt: str
+    check: str
 
 
 @cache
@@ -54,7 +54,7 @@ def caption_picture(
     y = (MARGIN + LEADING) / 2 * em
     for line, text, colour in rows:
         if line:
-            badge(pen, (1.6 * em, y), line.number, bool(line.doubt), 0.6 * em)
+            badge(pen, (1.6 * em, y), line.number, bool(line.check), 0.6 * em)
         pen.text(((INDENT if lines else MARGIN) * em, y), text, colour, _font(em), "lm")
         y += LEADING * em
     _key(pen, key | ({"hidden, not counted": WHITE} if is_hatched else {}), y, em)
@@ -68,7 +68,7 @@ def _rows(
     for line in lines:
         for row, text in enumerate(textwrap.wrap(line.figures, letters)):
             yield None if row else line, text, INK
-        for text in textwrap.wrap(line.doubt and f"Check: {line.doubt}", letters):
+        for text in textwrap.wrap(line.check and f"Check: {line.check}", letters):
             yield None, text, WARNING
     for text in textwrap.wrap(headline, letters):
         yield None, text, INK

@@ -10,7 +10,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 from facade.images import resize, scaled
-from facade.structures import Array, Instances, Size
+from facade.structures import Array, Instances, Size, project, scaling
 from facade.viz.caption import FLAGGED, INK, WHITE, Line, badge, caption_picture
 from facade.viz.overlay import colour_of, draw
 
@@ -23,7 +23,7 @@ class WallMark:
     number: int
     pieces: Sequence[Array]  # of (n, 2) corners in the photo; two across a panorama's seam
     figures: str
-    doubt: str  # empty for a wall that needs no look
+    check: str  # empty for a wall that needs no look
 
 
 def report_picture(
@@ -38,22 +38,22 @@ def report_picture(
     size = Size(*photo.shape[:2])
     pixels = math.prod(size)
     view = scaled(size, math.sqrt(np.clip(pixels, FEWEST_PIXELS, MOST_PIXELS) / pixels))
-    scaling = np.divide(view, size)[::-1]
+    to_view = scaling(size, view)
     if view != size:
-        photo, objects = resize(photo, view), objects.warped(np.diag([*scaling, 1]), view)
+        photo, objects = resize(photo, view), objects.warped(to_view, view)
     em = max(round(marks * math.sqrt(math.prod(view)) / 46), 4)
-    outlined = [(wall, piece * scaling) for wall in walls for piece in wall.pieces]
+    outlined = [(wall, project(to_view, piece)) for wall in walls for piece in wall.pieces]
 
     canvas = draw(photo, objects)
     key = {str(name): colour_of(name) for name in np.unique(objects.labels)}
     is_hatched = hidden is not None and _hatch(canvas, hidden, [each for _, each in outlined], em)
     for wall, corners in reversed(outlined):
-        _trace(canvas, corners, bool(wall.doubt), em)
+        _trace(canvas, corners, bool(wall.check), em)
     picture = Image.fromarray(canvas)
     for wall, corners in outlined:
-        badge(ImageDraw.Draw(picture), _badge_place(corners, em), wall.number, bool(wall.doubt), em)
+        badge(ImageDraw.Draw(picture), _badge_place(corners, em), wall.number, bool(wall.check), em)
 
-    lines = [Line(wall.number, wall.figures, wall.doubt) for wall in walls[:LISTED_WALLS]]
+    lines = [Line(wall.number, wall.figures, wall.check) for wall in walls[:LISTED_WALLS]]
     if unlisted := len(walls) - len(lines):
         headline = f"{unlisted} more walls are in the table"
     footer = caption_picture(view.width, em, lines, headline, key, is_hatched)

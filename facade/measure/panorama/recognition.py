@@ -7,6 +7,7 @@ import numpy as np
 
 from facade.images import resize
 from facade.measure.camera import Camera
+from facade.measure.edges import ridges_of
 from facade.measure.panorama import sphere
 from facade.structures import Array, Size
 
@@ -41,9 +42,9 @@ def _ends_meet(grey: Array) -> bool:
 
 def _edge_votes(grey: Array) -> tuple[int, int]:
     """The pixels of level edges that are plainly straight, and plainly arcs of great circles."""
-    dx, dy = cv2.spatialGradient(cv2.GaussianBlur(grey, (5, 5), 1))
-    ridges = (cv2.Canny(dx, dy, 20, 50, L2gradient=True) > 0) & (np.abs(dx) < 1.5 * np.abs(dy))
-    _, chains, stats, _ = cv2.connectedComponentsWithStats(ridges.view(np.uint8))
+    ridges, dx, dy = ridges_of(grey)
+    level = ridges & (np.abs(dx) < 1.5 * np.abs(dy))
+    _, chains, stats, _ = cv2.connectedComponentsWithStats(level.view(np.uint8))
     camera = Camera.all_round(WORKING_SIZE)
     straight = bent = 0
     for chain, (x, y, width, height, count) in enumerate(stats.tolist()):

@@ -15,7 +15,7 @@ from facade.measure.panorama import sphere
 from facade.measure.panorama.view import View
 from facade.measure.plane import MARGIN
 from facade.measure.scene import Outline, Scene
-from facade.structures import Array, Instances, Mask, Size
+from facade.structures import Array, Instances, Mask, Size, as_points
 
 HIDDEN_STEP = 4  # pixels of a view to one of its map of what hides walls
 SEAM_REACH = 0.003  # of a full turn: an outline this near the seam goes on beyond it
@@ -74,7 +74,7 @@ def joined_walls(camera: Camera, walls: Sequence[Outline]) -> list[Outline]:
         if left != right and {left, right} <= joined.keys() and shapes[left].dwithin(beyond, reach):
             grown = shapely.buffer([shapes[left], beyond], reach, join_style="mitre")
             whole = largest_part(shapely.union_all(grown).buffer(-reach, join_style="mitre"))
-            corners = [(x, y) for x, y in corners_of(whole.simplify(0.5)).tolist()]
+            corners = as_points(corners_of(whole.simplify(0.5)))
             first, second = sorted((left, right))
             joined[first] = replace(walls[first], corners=corners)
             del joined[second]

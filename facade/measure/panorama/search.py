@@ -16,7 +16,7 @@ from facade.measure.panorama import sphere
 from facade.measure.panorama.scenes import edges_on, points_in, polygon_in, view_of
 from facade.measure.panorama.view import View, pixel_centres
 from facade.measure.scene import Outline, Scene
-from facade.structures import Array, Instances
+from facade.structures import Array, Instances, as_points
 
 Look = Callable[[View], Scene]
 
@@ -110,14 +110,12 @@ def _gathered(panorama: Camera, classes: Sequence[str], finds: list[_Find]) -> S
         own = find.view.objects_to_panorama(own).visible()
         objects.append(own[~shapely.contains_xy(taken, points_in(own))])
         taken |= find.region
-    every = Instances.concatenate(objects)
+    every = Instances.concatenate(objects).surest_first()
     walls = [
-        replace(find.outline, corners=[(x, y) for x, y in find.corners.tolist()], view=find.view)
-        for find in finds
+        replace(find.outline, corners=as_points(find.corners), view=find.view) for find in finds
     ]
     edges = [np.empty((0, 4))] + [edges_on(f.polygon, f.scene.edges, f.view) for f in finds]
-    surest_first = every[np.argsort(-every.scores, kind="stable")]
-    return Scene(panorama, surest_first, classes, walls, _hidden(panorama, finds), np.vstack(edges))
+    return Scene(panorama, every, classes, walls, _hidden(panorama, finds), np.vstack(edges))
 
 
 def _hidden(panorama: Camera, finds: list[_Find]) -> Array | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -19,7 +19,6 @@ LONG_SIDES = 640, 2000  # pixels
 ALL_ROUND_PITCH = 18
 MAX_REMAP_SIDE = 32_000  # OpenCV's limit
 RIM = 6  # pixels around a moved mask, which may have been enlarged
-NO_MASK = Mask(0, 0, np.zeros((0, 0), bool))
 
 
 @dataclass(frozen=True)
@@ -110,21 +109,19 @@ Mapping = Callable[[Array], Array]
 
 
 def _moved(objects: Instances, forth: Mapping, back: Mapping, size: Size) -> Instances:
-    masks = [_moved_mask(mask, forth, back, size) for mask in objects.masks]
-    boxes = np.array([mask.box for mask in masks], np.float32).reshape(-1, 4)
-    return replace(objects, boxes=boxes, masks=masks)
+    return objects.with_masks([_moved_mask(mask, forth, back, size) for mask in objects.masks])
 
 
 def _moved_mask(mask: Mask, forth: Mapping, back: Mapping, size: Size) -> Mask:
     if not mask.bitmap.size:
-        return NO_MASK
+        return Mask.empty()
     bitmap = mask.bitmap.view(np.uint8)
     rims, _ = cv2.findContours(bitmap, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     rim = forth(np.vstack(rims)[:, 0] + np.array([mask.x, mask.y]) + 0.5)
     x0, y0 = np.clip(rim.min(axis=0) - RIM, 0, size[::-1]).astype(int).tolist()
     x1, y1 = np.clip(rim.max(axis=0) + RIM, 0, size[::-1]).astype(int).tolist()
     if x1 <= x0 or y1 <= y0:
-        return NO_MASK
+        return Mask.empty()
     places = (back(pixel_centres((x0, y0, x1, y1))) - (mask.x, mask.y) - 0.5).astype(np.float32)
     coverage = cv2.remap(bitmap * 255, places.clip(-2, MAX_REMAP_SIDE), None, cv2.INTER_LINEAR)
     return Mask.tight(x0, y0, coverage > 127)

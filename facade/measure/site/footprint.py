@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from facade.measure.site.frame import Frame, Position
-from facade.structures import Array
+from facade.structures import Array, as_points
 
 
 class Corner(NamedTuple):
@@ -74,7 +74,7 @@ class Footprint:
 
     def positions(self, metres: Array) -> list[Position]:
         assert self.origin
-        return [(north, east) for north, east in Frame(self.origin).positions(metres).tolist()]
+        return as_points(Frame(self.origin).positions(metres))
 
     def rings(self) -> list[list[Position]]:
         return [self.positions(np.array(ring)[:, :2]) for rings in self.wings for ring in rings]

@@ -13,4 +13,4 @@ class Match:
     stretch: tuple[float, float] | None = None  # in metres from the side's left end
     is_whole: bool = False
     line: list[Position] | None = None  # its left and its right end
-    doubt: str = ""
+    doubt: str = ""  # a reason for the wall's `check`

@@ -10,6 +10,7 @@ from facade.measure.site.match import Match
 from facade.measure.site.matching import Claim, match_walls
 from facade.measure.site.sighting import Sighting, sighting_of
 from facade.measure.wall import SeenWall
+from facade.structures import as_points
 
 
 def placed(
@@ -38,4 +39,4 @@ def _seen(match: Match, wall: SeenWall, sighting: Sighting | None, camera: Camer
     if not (camera.position and wall.scale):
         return match
     ends = sighting.ends(camera.heading, wall.span[0] * wall.scale.across)
-    return replace(match, line=[(a, b) for a, b in Frame(camera.position).positions(ends).tolist()])
+    return replace(match, line=as_points(Frame(camera.position).positions(ends)))

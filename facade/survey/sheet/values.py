@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-MIN_METRES, MAX_METRES = 0.1, 10_000
+from facade.measure.given import MAX_METRES, MIN_METRES
+
 FOOT = 0.3048
 METRES_IN = (
     dict.fromkeys(("m", "metre", "metres", "meter", "meters"), 1.0)
