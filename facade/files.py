@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import platform
+import re
 import secrets
 import shutil
 import unicodedata
@@ -78,8 +79,9 @@ def replacing(path: Path) -> Iterator[Path]:
 def _remove_abandoned(folder: Path) -> None:
     """What processes on this machine were writing when they were killed."""
     for partial in folder.glob(f"{PARTIAL}*"):
-        process = partial.name.removeprefix(PARTIAL).split("-")[0]
-        if process.isdecimal() and not psutil.pid_exists(int(process)):
+        # This machine's name may be the start of another's, as gpu is of gpu-17.
+        process = re.fullmatch(r"(\d+)-\w+(\..*)?", partial.name.removeprefix(PARTIAL))
+        if process and not psutil.pid_exists(int(process[1])):
             _remove(partial)
 
 

@@ -37,7 +37,8 @@ def test_a_full_disk_names_the_file_and_keeps_what_it_held(tmp_path):
 
 def test_what_a_killed_process_left_is_cleared_but_not_a_living_ones(tmp_path):
     dead, living = (tmp_path / f"{PARTIAL}{process}-00.jpg" for process in (99_999_999, 1))
-    dead.touch()
-    living.touch()
+    elsewhere = tmp_path / f"{PARTIAL}99999999-1-00.jpg"  # on a machine with a longer name
+    for partial in (dead, living, elsewhere):
+        partial.touch()
     write_text(tmp_path / "a.txt", "")
-    assert living.exists() and not dead.exists()
+    assert living.exists() and elsewhere.exists() and not dead.exists()

@@ -115,7 +115,9 @@ def write_tables(store: Store, records: sheets.Records, outputs: Collection[str]
 
 def set_aside_files(store: Store, record: Record) -> None:
     """All that a record has given, before another takes its place."""
-    store.set_aside([*file_names(record), *TABLES, *model_files(buildings_of([record]))], record)
+    names = [*file_names(record), *TABLES, *model_files(buildings_of([record]))]
+    with store.turn():
+        store.set_aside(names, record)
 
 
 def file_names(record: Record) -> list[str]:

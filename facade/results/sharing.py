@@ -32,9 +32,8 @@ class Shard:
 
     def takes(self, name: str) -> bool:
         """By a photo's name alone, so that adding photos moves none to another shard."""
-        return (
-            int.from_bytes(hashlib.sha256(name.encode()).digest()) % self.count == self.number - 1
-        )
+        hashed = int.from_bytes(hashlib.sha256(name.encode()).digest())
+        return hashed % self.count == self.number - 1
 
     def __str__(self) -> str:
         return f"{self.number}/{self.count}"
@@ -43,8 +42,8 @@ class Shard:
 @contextmanager
 def held_whole(folder: Path, command: str) -> Iterator[None]:
     with locked(folder, command):
-        if running := running_shards(folder):
-            raise in_use(folder, running[0])
+        if running := running_shard(folder):
+            raise in_use(folder, running)
         yield
 
 
@@ -55,15 +54,21 @@ def turn(folder: Path) -> AbstractContextManager[object]:
 
 def hold_shard(folder: Path, shard: Shard) -> AbstractContextManager[object]:
     """To be taken while the whole folder is locked."""
-    for other in running_shards(folder):
-        if other == shard or other.count != shard.count:
-            raise in_use(folder, other)
-    return FileLock(_locks(folder) / f"{shard.number}-of-{shard.count}").acquire()
+    if (other := running_shard(folder)) and other.count != shard.count:
+        raise in_use(folder, other)
+    try:
+        return FileLock(_locks(folder) / f"{shard.number}-of-{shard.count}").acquire(blocking=False)
+    except Timeout:
+        raise in_use(folder, shard) from None
 
 
-def running_shards(folder: Path) -> list[Shard]:
-    held = filter(_is_held, sorted(_locks(folder).glob("[0-9]*-of-*[0-9]")))
-    return [Shard.parse(path.name.replace("-of-", "/")) for path in held]
+def running_shard(folder: Path) -> Shard | None:
+    """Any one, since all have the same count. To be asked while the whole folder is locked."""
+    for path in sorted(_locks(folder).glob("[0-9]*-of-*[0-9]")):
+        if _is_held(path):
+            return Shard.parse(path.name.replace("-of-", "/"))
+        path.unlink(missing_ok=True)  # or each shard would try the locks of all that have ended
+    return None
 
 
 def in_use(folder: Path, shard: Shard, how: str = "") -> FacadeError:

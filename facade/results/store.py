@@ -4,7 +4,7 @@ import itertools
 import logging
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 
 from facade.errors import FacadeError
 from facade.files import read_json, replacing, write_json
-from facade.results import version1
+from facade.results import sharing, version1
 from facade.results.corrections import Corrections
 from facade.results.hidden_files import RECORDS, SETTINGS, file_name
 from facade.results.ledger import Ledger
@@ -34,8 +34,9 @@ class Settings:
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+    def __init__(self, path: Path, is_shared: bool = False) -> None:
+        """`is_shared` with other shards, which write into it at the same time."""
+        self.path, self.is_shared = path.expanduser().resolve(), is_shared
         self.ledger = Ledger(self.path)
         self.corrections = Corrections(self.path)
 
@@ -44,6 +45,10 @@ class Store:
 
     def __contains__(self, name: str) -> bool:
         return self._record_path(name).exists()
+
+    def turn(self) -> AbstractContextManager[object]:
+        """To be held while changing files that belong to no one photo."""
+        return sharing.turn(self.path) if self.is_shared else nullcontext()
 
     def settings(self) -> Settings | None:
         """None for a folder that holds no results."""
@@ -103,8 +108,7 @@ class Store:
             if (self.path / name).is_file():
                 self._earlier.ledger.enter(name, self.path / name)
                 _move(self.path / name, self._earlier.path / name)
-                with suppress(OSError):  # it goes only if it is empty
-                    (self.path / name).parent.rmdir()
+                self._remove_if_empty((self.path / name).parent)
             self.ledger.forget(name)
 
     def discard(self, names: Iterable[str]) -> None:
@@ -130,6 +134,11 @@ class Store:
                 break
         log.warning("Earlier results that this run replaces are moved to %s", path)
         return Store(path)
+
+    def _remove_if_empty(self, folder: Path) -> None:
+        if not self.is_shared:  # another shard may be about to write into it
+            with suppress(OSError):
+                folder.rmdir()
 
     def _record_path(self, name: str) -> Path:
         return self.path / RECORDS / file_name(name)

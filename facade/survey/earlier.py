@@ -9,8 +9,8 @@ from pathlib import Path
 from facade.errors import FacadeError
 from facade.files import digest, plain_name
 from facade.results.outputs import expected_files, set_aside_files
-from facade.results.record import PHOTO_MISSING, Photo
-from facade.results.sharing import in_use, running_shards
+from facade.results.record import PHOTO_MISSING, Photo, Record
+from facade.results.sharing import in_use, running_shard
 from facade.results.store import Settings, Store
 from facade.survey.photos import PhotoFile
 
@@ -44,61 +44,39 @@ def check_room(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> N
 
 
 def check_shards_agree(store: Store, wanted: Settings) -> None:
-    if (running := running_shards(store.path)) and not _agree(store.settings(), wanted):
-        raise in_use(store.path, running[0], ", with other weights or options")
+    if (running := running_shard(store.path)) and not _agree(store.settings(), wanted):
+        raise in_use(store.path, running, ", with other weights or options")
 
 
-def take_over(
-    store: Store,
-    wanted: Settings,
-    photos: Sequence[PhotoFile],
-    share: Sequence[PhotoFile] | None = None,
-) -> Settings:
-    """Afterwards, a record that has a photo's name is a record of that photo as it is now.
+def take_over(store: Store, wanted: Settings, photos: Sequence[PhotoFile]) -> Settings:
+    if _agree(store.settings(), wanted):
+        update_records(store, store.records(), photos)
+    settings = adopt(store, wanted)
+    _follow_renamed(store, photos)
+    return settings
 
-    A shard gives its `share` of the photos, and leaves all other records as they are.
-    """
+
+def adopt(store: Store, wanted: Settings) -> Settings:
+    """Give the folder its settings. Results of another method are set aside."""
     stored, settings = store.settings(), continued(store, wanted)
-    if _agree(stored, wanted):
-        _update_records(store, photos, None if share is None else [each.name for each in share])
-    else:
+    if not _agree(stored, wanted):
         if stored:
             is_older = stored.version < wanted.version
             cause = "an earlier version" if is_older else "other weights, labels or options"
             log.warning("%s holds results of %s, which are set aside whole", store.path, cause)
         store.set_aside_whole()
     store.save_settings(settings)
-    if share is None:
-        _follow_renamed(store, photos)
     return settings
 
 
-def _follow_renamed(store: Store, photos: Sequence[PhotoFile]) -> None:
-    """A correction belongs to a photo's content, which a command may call by a new name."""
-    names, corrections = {photo.name for photo in photos}, store.corrections
-    orphans = {
-        correction.sha256: correction
-        for correction in corrections
-        if correction.sha256 and correction.name not in names and not store.record(correction.name)
-    }
-    for photo in photos if orphans else ():
-        if photo.sha256 in orphans and not corrections.revision(photo.name):
-            orphan = orphans.pop(photo.sha256)
-            corrections.save(replace(orphan, name=photo.name))
-            corrections.remove(orphan.name)
-
-
-def _agree(stored: Settings | None, wanted: Settings) -> bool:
-    return stored is not None and (stored.version, stored.method) == (wanted.version, wanted.method)
-
-
-def _update_records(store: Store, photos: Sequence[PhotoFile], names: list[str] | None) -> None:
+def update_records(store: Store, records: Iterable[Record], photos: Sequence[PhotoFile]) -> None:
+    """Afterwards, each of these that has a photo's name is a record of that photo as it is now."""
     by_name = {photo.name: photo for photo in photos}
     by_stem = {plain_name(photo.stem): photo for photo in photos}
     by_path = {photo.path.resolve(): photo for photo in photos}
     by_content = cache(lambda: {photo.sha256: photo for photo in photos if photo.sha256})
     outdated, absent = [], {}
-    for old in (record.photo for record in store.records(names)):
+    for old in (record.photo for record in records):
         source = (store.path / old.source).resolve()
         namesake = by_name.get(old.name) or by_stem.get(plain_name(old.stem))
         if namesake and _is_same(old, namesake):
@@ -122,6 +100,25 @@ def _update_records(store: Store, photos: Sequence[PhotoFile], names: list[str] 
             store.save(replace(record, photo=replace(record.photo, is_missing=is_missing)))
             if is_missing:
                 log.warning("%s: %s; its results stay", record.photo.name, PHOTO_MISSING)
+
+
+def _follow_renamed(store: Store, photos: Sequence[PhotoFile]) -> None:
+    """A correction belongs to a photo's content, which a command may call by a new name."""
+    names, corrections = {photo.name for photo in photos}, store.corrections
+    orphans = {
+        correction.sha256: correction
+        for correction in corrections
+        if correction.sha256 and correction.name not in names and not store.record(correction.name)
+    }
+    for photo in photos if orphans else ():
+        if photo.sha256 in orphans and not corrections.revision(photo.name):
+            orphan = orphans.pop(photo.sha256)
+            corrections.save(replace(orphan, name=photo.name))
+            corrections.remove(orphan.name)
+
+
+def _agree(stored: Settings | None, wanted: Settings) -> bool:
+    return stored is not None and (stored.version, stored.method) == (wanted.version, wanted.method)
 
 
 def _is_same(old: Photo, new: PhotoFile) -> bool:

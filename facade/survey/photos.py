@@ -56,7 +56,9 @@ def _photos_below(root: Path) -> list[Path]:
         ledgers = filter(None, map(ledger, path.parents))
         return any(path.relative_to(each.folder).as_posix() in each for each in ledgers)
 
-    return [path for path in find_files(root, PHOTO_SUFFIXES) if not is_ours(path)]
+    others = [path for path in find_files(root, PHOTO_SUFFIXES) if not is_ours(path)]
+    # One of ours that a shard has set aside since it was listed is in no ledger.
+    return [path for path in others if path.exists(follow_symlinks=False)]
 
 
 def named_photos(paths: Iterable[Path], folders: Sequence[Path]) -> list[PhotoFile]:

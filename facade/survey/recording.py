@@ -1,9 +1,8 @@
 """Each photo to a record and its files."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -13,12 +12,7 @@ from facade.measure.given import Given
 from facade.measure.walls import measure
 from facade.progress import track
 from facade.results.corrected import uncorrected, up_to_date
-from facade.results.outputs import (
-    Pixels,
-    file_names,
-    set_aside_files,
-    write_missing_files,
-)
+from facade.results.outputs import Pixels, file_names, set_aside_files, write_missing_files
 from facade.results.record import Findings, Photo, Record
 from facade.results.store import Store
 from facade.survey import remarks
@@ -53,7 +47,6 @@ class Recording:
     facts: Facts
     store: Store
     outputs: set[str]
-    turn: Callable[[], AbstractContextManager[object]] = nullcontext  # among shards
     finished: int = 0
 
     def record(self, photos: Sequence[PhotoFile]) -> None:
@@ -113,8 +106,7 @@ class Recording:
         if before is None:
             self.store.set_aside(file_names(record))
         elif _shown(before) != _shown(record):
-            with self.turn():  # the tables go too
-                set_aside_files(self.store, before)
+            set_aside_files(self.store, before)
         if record != before:
             self.store.save(record)
 

@@ -3,10 +3,9 @@
 import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 
 from facade.locking import locked
-from facade.results.sharing import Shard, held_whole, hold_shard, turn
+from facade.results.sharing import Shard, held_whole, hold_shard
 from facade.results.store import Settings, Store
 from facade.survey import earlier, remarks
 from facade.survey.photos import PhotoFile
@@ -42,15 +41,18 @@ def survey(surveyor: Surveyor, request: Request, facts: Facts) -> int:
 
 def survey_shard(surveyor: Surveyor, request: Request, facts: Facts, shard: Shard) -> int:
     """The same for a share of the photos, beside other shards, and without the tables."""
-    store = Store(request.out)
+    store = Store(request.out, is_shared=True)
     photos = [photo for photo in surveyor.photos if shard.takes(photo.name)]
     with ExitStack() as held:
-        with turn(store.path), locked(store.path, surveyor.command):
+        with store.turn(), locked(store.path, surveyor.command):
             wanted = _checked_settings(store, surveyor, request, photos)
             earlier.check_shards_agree(store, wanted)
             held.enter_context(hold_shard(store.path, shard))
-            outputs = earlier.take_over(store, wanted, surveyor.photos, photos).outputs
-        run = Recording(surveyor, request, facts, store, outputs, partial(turn, store.path))
+            outputs = earlier.adopt(store, wanted).outputs
+        # No other shard waits for this, which reads the whole of each recorded photo.
+        own_records = store.records(photo.name for photo in photos)
+        earlier.update_records(store, own_records, surveyor.photos)
+        run = Recording(surveyor, request, facts, store, outputs)
         try:
             run.record(photos)
         except KeyboardInterrupt:
