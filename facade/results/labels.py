@@ -11,20 +11,23 @@ from facade.classes import OPENINGS, OTHER
 from facade.data import writers
 from facade.files import write_text
 from facade.measure.figures import WallShape
+from facade.results.catalogue import Catalogue
 from facade.results.record import Record
-from facade.results.sheets import Records
 from facade.structures import Size, Wall
 
 WALL = "wall"
 
 
-def write_coco(path: Path, records: Records) -> None:
-    def photos() -> Iterator[dict[str, Any]]:
-        for record in records():
-            size = record.findings.camera.size._asdict()
-            yield {"image": record.photo.name, **size, "objects": _annotations(record)}
+def write_coco(path: Path, records: Catalogue) -> None:
+    def objects(name: str) -> Iterator[dict[str, Any]]:
+        for record in records.read([name]):
+            yield from _annotations(record)
 
-    classes = {name: None for record in records() for name in record.findings.classes}
+    def photos() -> Iterator[dict[str, Any]]:
+        for entry in records.entries:
+            yield {"image": entry.name, **entry.size._asdict(), "objects": objects(entry.name)}
+
+    classes = {name: None for entry in records.entries for name in entry.classes}
     writers.write_coco(path, [*classes, WALL], photos)
 
 
@@ -63,13 +66,13 @@ def write_yolo(path: Path, record: Record) -> None:
             print(len(scene.classes), *(f"{value:.6f}" for value in corners), file=file)
 
 
-def write_yolo_classes(path: Path, records: Records) -> None:
-    classes = next((record.findings.classes for record in records()), [])
+def write_yolo_classes(path: Path, records: Catalogue) -> None:
+    classes = next((record.findings.classes for record in records), [])
     writers.write_yolo_classes(path, [*classes, WALL], {"train": "images", "val": "images"})
 
 
-def write_class_names(path: Path, records: Records) -> None:
-    names = next((_mapped_classes(record) for record in records()), ())
+def write_class_names(path: Path, records: Catalogue) -> None:
+    names = next((_mapped_classes(record) for record in records), ())
     write_text(path, "".join(f"{name}\n" for name in names))
 
 

@@ -10,6 +10,7 @@ from PIL import Image
 from facade.classes import painted
 from facade.results import labels, pictures, sheets
 from facade.results.buildings import buildings_of
+from facade.results.catalogue import Catalogue
 from facade.results.exports.files import model_files, write_models
 from facade.results.exports.geojson import write_geojson
 from facade.results.formats import ALWAYS, BUILDINGS, FRONTAL, MODELS, Format
@@ -104,13 +105,13 @@ def write_missing_files(
             store.write(name, writer)
 
 
-def write_tables(store: Store, records: sheets.Records, outputs: Collection[str]) -> None:
+def write_tables(store: Store, records: Catalogue, outputs: Collection[str]) -> None:
     for name, (output, writer) in (TABLES | CLASS_LISTS).items():
         is_kept = name in CLASS_LISTS and (store.path / name).exists()
         if output in outputs and not is_kept:
             store.write(name, partial(writer, records=records))
     if MODELS.intersection(outputs):
-        write_models(store, buildings_of(records()), outputs)
+        write_models(store, records.buildings, outputs)
 
 
 def set_aside_files(store: Store, record: Record) -> None:

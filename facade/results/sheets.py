@@ -1,6 +1,6 @@
-"""The tables over all photos. Each takes a way to go through the records, as often as it needs."""
+"""The tables over all photos."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from pathlib import Path
 
@@ -14,16 +14,14 @@ from facade.measure.buildings.rows import (
     side_row,
 )
 from facade.measure.figures import Opening, WallFigures
-from facade.results.buildings import buildings_of
+from facade.results.catalogue import Catalogue
 from facade.results.record import Record
 from facade.results.summary import Summary, summarise
 from facade.results.tables import write_table
 
-Records = Callable[[], Iterable[Record]]
 
-
-def write_walls(path: Path, records: Records) -> None:
-    rows = (row for record in records() for row in wall_rows(record))
+def write_walls(path: Path, records: Catalogue) -> None:
+    rows = (row for record in records for row in wall_rows(record))
     _write_with_own_columns(path, _columns(WallFigures), rows, records)
 
 
@@ -33,11 +31,11 @@ def wall_rows(record: Record) -> Iterator[Row]:
         yield _row(record, wall.figures) | _beside(_columns(WallFigures), given.other)
 
 
-def write_summary(path: Path, records: Records) -> None:
+def write_summary(path: Path, records: Catalogue) -> None:
     columns = _columns(Summary)
     rows = (
         _row(record, summary_of(record)) | _beside(columns, record.given.other)
-        for record in records()
+        for record in records
     )
     _write_with_own_columns(path, columns, rows, records)
 
@@ -47,24 +45,24 @@ def summary_of(record: Record) -> Summary:
     return summarise(labels, record.measurement, record.notes)
 
 
-def write_openings(path: Path, records: Records) -> None:
-    rows = (_row(record, each) for record in records() for each in record.measurement.openings)
+def write_openings(path: Path, records: Catalogue) -> None:
+    rows = (_row(record, each) for record in records for each in record.measurement.openings)
     write_table(path, _columns(Opening), rows)
 
 
-def write_buildings(path: Path, records: Records) -> None:
+def write_buildings(path: Path, records: Catalogue) -> None:
     rows = (
         building_row(building) | _beside(BUILDING_COLUMNS, _own_cells(building.walls))
-        for building in buildings_of(records())
+        for building in records.buildings
     )
     _write_with_own_columns(path, BUILDING_COLUMNS, rows, records)
 
 
-def write_sides(path: Path, records: Records) -> None:
+def write_sides(path: Path, records: Catalogue) -> None:
     rows = (
         side_row(building, side)
         | _beside(SIDE_COLUMNS, _own_cells(side.measured.walls if side.measured else []))
-        for building in buildings_of(records())
+        for building in records.buildings
         for side in building.sides
     )
     _write_with_own_columns(path, SIDE_COLUMNS, rows, records)
@@ -84,12 +82,16 @@ def _row(record: Record, figures: object) -> Row:
 
 
 def _beside(columns: list[str], own: dict[str, str]) -> dict[str, str]:
-    """The user's own cells, under headings that are not among ours."""
-    return {f"sheet_{name}" if name in columns else name: cell for name, cell in own.items()}
+    return {_heading(columns, name): cell for name, cell in own.items()}
+
+
+def _heading(columns: list[str], own: str) -> str:
+    """The user's own cells go under headings that are not among ours."""
+    return f"sheet_{own}" if own in columns else own
 
 
 def _write_with_own_columns(
-    path: Path, columns: list[str], rows: Iterable[Row], records: Records
+    path: Path, columns: list[str], rows: Iterable[Row], records: Catalogue
 ) -> None:
-    own = {name: None for record in records() for name in _beside(columns, record.given.other)}
+    own = {_heading(columns, name): None for entry in records.entries for name in entry.headings}
     write_table(path, [*columns, *own], rows)

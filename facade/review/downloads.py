@@ -1,11 +1,12 @@
 """Files to download. Each is made when it is asked for, so it holds every correction."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
 from facade.errors import FacadeError
+from facade.results.catalogue import Catalogue
 from facade.results.corrected import up_to_date
 from facade.results.formats import Format
 from facade.results.outputs import TABLES, photo_files, write_tables
@@ -31,32 +32,33 @@ OFFERED = {
 
 
 def written(desk: Desk, name: str, folder: Path) -> Path:
-    records = partial(_records, desk)
-    if name in TABLES:
-        TABLES[name][1](folder / name, records=records)
-        return folder / name
     if name == LABELS:
         _write_labels(desk, folder)
         return _zipped(folder / Format.LABELME, "no photo has been checked yet")
+    records = Catalogue(_records(desk, sorted(desk.cards)), partial(_records, desk))
+    if name in TABLES:
+        _, write = TABLES[name]
+        write(folder / name, records=records)
+        return folder / name
     model = Format(name.removesuffix(".zip"))
     write_tables(Store(folder), records, {model})
     return _zipped(folder / model, "no building has a size yet; give a wall a width")
 
 
-def _records(desk: Desk) -> Iterator[Record]:
+def _records(desk: Desk, names: Iterable[str]) -> Iterator[Record]:
     corrections = desk.store.corrections
-    for record in desk.store.records(sorted(desk.cards)):
+    for record in desk.store.records(names):
         is_current = record.revision == corrections.revision(record.photo.name)
         yield record if is_current else up_to_date(record, corrections)
 
 
 def _write_labels(desk: Desk, folder: Path) -> None:
-    for record in _records(desk):
-        if desk.cards[record.photo.name]["isChecked"]:
-            pixels = cache(partial(pixels_of, record, desk.photos.path(record)))
-            for name, write in photo_files(record, pixels, {Format.LABELME}).items():
-                if name.startswith(Format.LABELME):
-                    write(folder / name)
+    checked = [name for name, card in desk.cards.items() if card["isChecked"]]
+    for record in _records(desk, checked):
+        pixels = cache(partial(pixels_of, record, desk.photos.path(record)))
+        for name, write in photo_files(record, pixels, {Format.LABELME}).items():
+            if name.startswith(Format.LABELME):
+                write(folder / name)
 
 
 def _zipped(folder: Path, why_not: str) -> Path:

@@ -1,7 +1,7 @@
 """Bringing a folder's files in line with its corrections, for `review` and `predict` alike."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from facade.errors import FacadeError
 from facade.files import digest
 from facade.images import read_photo
+from facade.results.catalogue import Catalogue
 from facade.results.corrected import up_to_date
 from facade.results.formats import BUILDINGS
 from facade.results.outputs import TABLES, file_names, write_missing_files, write_tables
@@ -22,27 +23,29 @@ log = logging.getLogger(__name__)
 Locate = Callable[[Record], Path]  # where a record's photo is
 
 
-def publish(store: Store, outputs: Collection[str], locate: Locate | None = None) -> None:
+def publish(store: Store, outputs: Collection[str], locate: Locate | None = None) -> Catalogue:
     """The tables, and the files of each photo whose correction is newer than its record.
 
     Those records are saved last, so that what a kill interrupts is done again.
     """
-    names, newer, outputs = [], {}, set(outputs)
-    for record in store.records():
-        names.append(record.photo.name)
+    newer: dict[str, Record] = {}
+
+    def with_correction(record: Record) -> Record:
         if record.revision != store.corrections.revision(record.photo.name):
             path = locate(record) if locate else store.path / record.photo.source
             record = newer[record.photo.name] = _rewritten(store, record, path, outputs)
-        if any(wall.figures.building for wall in record.measurement.walls):
-            outputs.add(BUILDINGS)
+        return record
 
-    def records() -> Iterator[Record]:
-        return (newer.get(each.photo.name, each) for each in store.records(sorted(names)))
+    def read(names: Iterable[str]) -> Iterator[Record]:
+        return (newer.get(each.photo.name, each) for each in store.records(names))
 
-    outputs.update(output for name, (output, _) in TABLES.items() if name in store.ledger)
-    write_tables(store, records, outputs)
+    records = Catalogue(map(with_correction, store.records()), read)
+    written = {output for name, (output, _) in TABLES.items() if name in store.ledger}
+    implied = {BUILDINGS} if records.names_buildings else set()
+    write_tables(store, records, {*outputs, *written, *implied})
     for record in newer.values():
         store.save(record)
+    return records
 
 
 def pixels_of(record: Record, path: Path) -> Array:

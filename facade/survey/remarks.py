@@ -1,18 +1,16 @@
 """What a command tells its user about its results."""
 
 import logging
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from facade.measure.buildings.building import Building
 from facade.measure.buildings.rows import NO_SIZE, NO_WALL_MEASURED, building_check
-from facade.results.buildings import buildings_of
+from facade.results.buildings import Buildings
+from facade.results.catalogue import Entry
 from facade.results.formats import BUILDINGS, MODELS
 from facade.results.pictures import plural
 from facade.results.record import TURN_IGNORED, Record
 from facade.results.sharing import Shard
-from facade.results.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -25,36 +23,28 @@ def on_photo(record: Record) -> None:
         log.warning("%s: there is no outlined wall that could take its size", record.photo.name)
 
 
-def on_buildings(store: Store, outputs: Collection[str]) -> None:
+def on_buildings(buildings: Buildings, outputs: Collection[str]) -> None:
     if BUILDINGS not in outputs:
         return
-    buildings = buildings_of(store.records())
-    if MODELS.intersection(outputs):
-        _on_missing_models(buildings)
-    if flagged := sum(bool(building_check(building)) for building in buildings):
-        log.info("%s: see `check` in buildings.csv.", _need(flagged, len(buildings), "building"))
-
-
-def _on_missing_models(buildings: list[Building]) -> None:
-    if not buildings:
+    wants_models, count, flagged = MODELS.intersection(outputs), len(buildings.names()), 0
+    if wants_models and not count:
         log.warning("There is no model to write, as no wall has a building or a size")
     for building in buildings:
-        if not building.height:
+        flagged += bool(building_check(building))
+        if wants_models and not building.height:
             reason = NO_SIZE if building.used else NO_WALL_MEASURED
             log.warning("%s gets no model: %s", building.name, reason)
+    if flagged:
+        log.info("%s: see `check` in buildings.csv.", _need(flagged, count, "building"))
 
 
-def closing_line(store: Store, out: Path) -> str:
-    count: Counter[str] = Counter()
-    for record in store.records():
-        walls = [wall.figures for wall in record.measurement.walls]
-        flagged = sum(bool(wall.check) for wall in walls)
-        count.update(photos=1, walls=len(walls), flagged=flagged, empty=int(not walls))
-    line = f"Results for {plural(count['photos'], 'photo')} in {out}"
-    if count["empty"]:
-        line += f", {count['empty']} of them with no wall"
-    line += f". {_need(count['flagged'], count['walls'], 'wall')}"
-    return line + (": see `check` in walls.csv." if count["flagged"] else ".")
+def closing_line(photos: Sequence[Entry], out: Path) -> str:
+    line = f"Results for {plural(len(photos), 'photo')} in {out}"
+    if empty := sum(not photo.walls for photo in photos):
+        line += f", {empty} of them with no wall"
+    flagged = sum(photo.flagged for photo in photos)
+    line += f". {_need(flagged, sum(photo.walls for photo in photos), 'wall')}"
+    return line + (": see `check` in walls.csv." if flagged else ".")
 
 
 def on_shard(shard: Shard, photos: int, out: Path) -> str:

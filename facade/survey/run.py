@@ -33,9 +33,9 @@ def survey(surveyor: Surveyor, request: Request, facts: Facts) -> int:
                 publish(store, outputs)
             log.warning(STOPPED)
             raise
-        publish(store, outputs)
-        remarks.on_buildings(store, outputs)
-        log.info("%s", remarks.closing_line(store, request.out))
+        records = publish(store, outputs)
+        remarks.on_buildings(records.buildings, outputs)
+        log.info("%s", remarks.closing_line(records.entries, request.out))
     return len(photos) - run.finished
 
 

@@ -2,13 +2,13 @@
 
 import json
 import shutil
-from functools import partial
 from pathlib import Path
 
 import pytest
 from drawn_walls import table
 from helpers import facade, refusal
 
+from facade.results.catalogue import Catalogue
 from facade.results.formats import BUILDINGS, Format
 from facade.results.outputs import write_tables
 from facade.results.store import Store
@@ -24,7 +24,7 @@ def store():
 
 def test_its_records_give_the_tables_that_it_wrote(store):
     outputs = {*store.settings().outputs, BUILDINGS, Format.OPENINGS}
-    write_tables(store, partial(store.records, store.names()), outputs)
+    write_tables(store, Catalogue(store.records(), store.records), outputs)
     for name in ("summary.csv", "openings.csv", "buildings.csv"):
         rows = zip(table(STORED / "results" / name), table(f"results/{name}"), strict=True)
         assert all(old.items() <= new.items() for old, new in rows)

@@ -41,7 +41,6 @@ class BuildingSide:
 class Building:
     name: str
     walls: list[PhotoWall]  # all that are said to be its own, also those that cannot be used
-    stem: str = ""  # of the photo that it is named after, if it has no name of its own
 
     @cached_property
     def footprint(self) -> Footprint | None:

@@ -2,13 +2,12 @@
 
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection
 from functools import partial
-from pathlib import Path
 
 from facade.files import plain_name
-from facade.measure.buildings.building import Building
 from facade.measure.buildings.model import model_of
+from facade.results.buildings import Buildings
 from facade.results.exports.cityjson import write_cityjson
 from facade.results.exports.hbjson import write_hbjson
 from facade.results.exports.idf import write_idf
@@ -25,33 +24,35 @@ WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORE
 MAX_STEM = 200  # bytes
 
 
-def write_models(store: Store, buildings: Sequence[Building], outputs: Collection[str]) -> None:
-    """The files of buildings that are no more are set aside."""
-    writers = [writer for output, writer in WRITERS.items() if output in outputs]
-    files: dict[str, Callable[[Path], None]] = {}
-    for building, stem in _stems(buildings):
-        if model := model_of(building):
-            files |= {name.format(stem): partial(write, model=model) for name, write in writers}
-    folders = tuple(name.partition("{")[0] for name, _ in writers)
-    store.set_aside(n for n in store.ledger.names() if n.startswith(folders) and n not in files)
-    for name, writer in files.items():
-        store.write(name, writer)
+def write_models(store: Store, buildings: Buildings, outputs: Collection[str]) -> None:
+    """The files of buildings that are no more, or that have lost their size, are set aside."""
+    writers = dict(writer for output, writer in WRITERS.items() if output in outputs)
+    folders = tuple(pattern.partition("{")[0] for pattern in writers)
+    current = set(model_files(buildings))
+    store.set_aside(n for n in store.ledger.names() if n.startswith(folders) and n not in current)
+    for building, stem in zip(buildings, _stems(buildings), strict=True):
+        model = model_of(building)
+        for pattern, write in writers.items():
+            if model:
+                store.write(pattern.format(stem), partial(write, model=model))
+            else:
+                store.set_aside([pattern.format(stem)])
 
 
-def model_files(buildings: Sequence[Building]) -> list[str]:
+def model_files(buildings: Buildings) -> list[str]:
     """In every format."""
-    return [name.format(stem) for _, stem in _stems(buildings) for name, _ in WRITERS.values()]
+    return [pattern.format(stem) for stem in _stems(buildings) for pattern, _ in WRITERS.values()]
 
 
-def _stems(buildings: Sequence[Building]) -> Iterator[tuple[Building, str]]:
+def _stems(buildings: Buildings) -> list[str]:
     """Photos choose first, and then the buildings whose names need no change."""
-    taken = set()
-    for building in sorted(buildings, key=lambda b: (not b.stem, _fitting(b.name) != b.name)):
-        stem = building.stem or _fitting(building.name)
+    names, stems, taken = buildings.names(), {}, set()
+    for key in sorted(names, key=lambda key: (not key.stem, _fitting(names[key]) != names[key])):
+        stem = key.stem or _fitting(names[key])
         numbered = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
-        stem = next(each for each in numbered if plain_name(each) not in taken)
-        taken.add(plain_name(stem))
-        yield building, stem
+        stems[key] = next(each for each in numbered if plain_name(each) not in taken)
+        taken.add(plain_name(stems[key]))
+    return [stems[key] for key in names]
 
 
 def _fitting(name: str) -> str:

@@ -1,7 +1,7 @@
 """Finding, among a city's footprints, those that a camera may see."""
 
 from collections import defaultdict
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +22,7 @@ LOOKOUTS = np.array([(0, 0), (5, 0), (-5, 0), (0, 5), (0, -5)])  # around a posi
 BEARINGS = np.arange(0, 360, 3)
 BEHIND = 15  # metres: a building so far behind the nearest may be seen over it
 MAX_SCALE_ERROR = 0.002  # of a projection whose units are taken for metres
+KEPT_FOOTPRINTS = 4096  # once traced, since neighbouring photos see the same ones
 
 
 class Footprints:
@@ -34,7 +35,7 @@ class Footprints:
         for number, shape in enumerate(self.shapes):
             self.by_name[shape.name].append(number)
         self.spellings = {plain_name(name): name for name in self.by_name}
-        self.footprint = cache(self._footprint)
+        self.footprint = lru_cache(KEPT_FOOTPRINTS)(self._footprint)
 
     def for_photo(self, position: Position | None, building: str) -> list[Footprint]:
         """Those in sight of a position, and the one that a person has named."""
