@@ -6,6 +6,7 @@ import typer
 
 from facade.cli import data, evaluate, export, measure, predict, report, review, train
 from facade.cli.interrupt import quick_interrupt
+from facade.cli.measuring import measuring
 from facade.errors import exit_on_error
 
 app = typer.Typer(
@@ -15,8 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(quick_interrupt()(predict.predict))
-app.command()(measure.measure)
+app.command()(quick_interrupt()(measuring(predict.predict)))
+app.command()(measuring(measure.measure))
 app.command()(review.review)
 app.command(
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},

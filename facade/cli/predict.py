@@ -5,23 +5,13 @@ from typing import Annotated
 
 import typer
 
-from facade.cli.arguments import (
-    Footprints,
-    Formats,
-    Height,
-    Out,
-    OwnNetwork,
-    Rectify,
-    Sheet,
-    StoreyHeight,
-    Width,
-    allow,
-)
+from facade.cli.arguments import OwnNetwork, allow
+from facade.survey.request import Request
 
 
 def predict(
     inputs: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
-    out: Out,
+    request: Request,
     weights: Annotated[
         str, typer.Option(help="shipped, fast, a weights file, a run's folder or an export.")
     ] = "shipped",
@@ -35,13 +25,6 @@ def predict(
         str | None, typer.Option(metavar="K/N", help="Take the Kth of N shares of the photos.")
     ] = None,
     network: OwnNetwork = None,
-    rectify: Rectify = False,
-    width_m: Width = None,
-    height_m: Height = None,
-    storey_height_m: StoreyHeight = None,
-    facades: Sheet = None,
-    footprints: Footprints = None,
-    formats: Formats = None,
 ) -> None:
     """Find walls and windows in photos, and measure storeys and window-to-wall ratios."""
     from facade import load
@@ -53,15 +36,13 @@ def predict(
     allow(network)
     predictor = load(weights, min_score, tile, device)  # first, as it compiles during the imports
 
+    from facade.survey.facts import Facts
     from facade.survey.labelled import Labels
     from facade.survey.predicted import Predictions
-    from facade.survey.request import Facts, Request
     from facade.survey.run import survey, survey_shard
 
-    request = Request(
-        out, formats or (), rectify, width_m, height_m, storey_height_m, facades, footprints
-    )
     facts = Facts(request, photos)
     model = Predictions(predictor, photos, Labels(walls) if walls else None)
-    if survey_shard(model, request, facts, share) if share else survey(model, request, facts):
+    failed = survey_shard(model, request, facts, share) if share else survey(model, request, facts)
+    if failed:
         raise typer.Exit(1)

@@ -17,8 +17,9 @@ from facade.results.record import Findings, Photo, Record
 from facade.results.store import Store
 from facade.survey import remarks
 from facade.survey.ahead import QUICK_PIXELS
+from facade.survey.facts import Facts, Stated
 from facade.survey.photos import PhotoFile
-from facade.survey.request import Facts, Request, Stated
+from facade.survey.request import Request
 from facade.survey.upright import turned
 
 

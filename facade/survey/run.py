@@ -8,10 +8,11 @@ from facade.locking import locked
 from facade.results.sharing import Shard, held_whole, hold_shard
 from facade.results.store import Settings, Store
 from facade.survey import earlier, remarks
+from facade.survey.facts import Facts
 from facade.survey.photos import PhotoFile
 from facade.survey.publishing import publish
 from facade.survey.recording import Recording, Surveyor
-from facade.survey.request import Facts, Request
+from facade.survey.request import Request
 
 log = logging.getLogger(__name__)
 

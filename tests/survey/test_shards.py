@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from facade.cli.predict import predict
 from facade.results.sharing import Shard, hold_shard
 from facade.structures import Size
+from facade.survey.request import Request
 
 COMMAND = ["predict", "photos", "--out=out", "--format=openings"]
 
@@ -33,7 +34,9 @@ def files(folder):
 
 def at_once(**options):
     def shard(number):
-        predict([Path("photos")], Path("out"), formats=["openings"], shard=f"{number}/3", **options)
+        predict(
+            [Path("photos")], Request(Path("out"), ["openings"], **options), shard=f"{number}/3"
+        )
 
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(shard, (1, 2, 3)))
