@@ -27,11 +27,11 @@ class Catalogue:
         """`records` are all of them, in any order."""
         self.read, self.buildings = read, Buildings(read)
         self.entries: list[Entry] = []
-        self.names_buildings = False
+        self.has_building = False
         for record in records:
             self.entries.append(_entry(record))
             self.buildings.add(record)
-            self.names_buildings |= any(wall.figures.building for wall in record.measurement.walls)
+            self.has_building |= any(wall.figures.building for wall in record.measurement.walls)
         self.entries.sort()
 
     def __iter__(self) -> Iterator[Record]:
@@ -39,6 +39,7 @@ class Catalogue:
 
 
 def _entry(record: Record) -> Entry:
+    """Words that all records repeat are interned, and so kept once."""
     walls = record.measurement.walls
     return Entry(
         name=record.photo.name,

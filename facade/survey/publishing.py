@@ -41,7 +41,7 @@ def publish(store: Store, outputs: Collection[str], locate: Locate | None = None
 
     records = Catalogue(map(with_correction, store.records()), read)
     written = {output for name, (output, _) in TABLES.items() if name in store.ledger}
-    implied = {BUILDINGS} if records.names_buildings else set()
+    implied = {BUILDINGS} if records.has_building else set()
     write_tables(store, records, {*outputs, *written, *implied})
     for record in newer.values():
         store.save(record)

@@ -26,9 +26,10 @@ def on_photo(record: Record) -> None:
 def on_buildings(buildings: Buildings, outputs: Collection[str]) -> None:
     if BUILDINGS not in outputs:
         return
-    wants_models, count, flagged = MODELS.intersection(outputs), len(buildings.names()), 0
+    wants_models, count = MODELS.intersection(outputs), len(buildings.names())
     if wants_models and not count:
         log.warning("There is no model to write, as no wall has a building or a size")
+    flagged = 0
     for building in buildings:
         flagged += bool(building_check(building))
         if wants_models and not building.height:

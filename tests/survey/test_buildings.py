@@ -10,6 +10,8 @@ from drawn_walls import Shot, table
 from helpers import facade
 from pycocotools.coco import COCO
 
+from facade.results.catalogue import Catalogue
+from facade.results.store import Store
 from facade.structures import Size
 
 HOUSES = [house("way/1", -6, 16, 6, 26), house("2", -9, -22, 9, -12, storeys=2)]
@@ -44,6 +46,22 @@ def test_photos_and_footprints_give_models_with_nothing_typed(looks):
     assert facade("predict", "photos", "--facades=f.csv", "--out=out") == 0
     assert [row["building"] for row in table("out/walls.csv")] == ["", ""]
     assert (len(looks), files("out/idf"), files("out/earlier-1/idf")) == (2, [], ["way_1.idf"])
+
+
+def test_a_building_reads_only_its_own_photos_when_its_turn_comes(looks):
+    for name in "abc":
+        SMALL.save(f"photos/{name}.jpg")
+    Path("f.csv").write_text("image,building\na,Mill\nb,Barn\nc,Mill")
+    assert facade("predict", "photos", "--facades=f.csv", "--out=out") == 0
+    store, asked = Store(Path("out")), []
+
+    def read(names):
+        asked.append(names)
+        return store.records(names)
+
+    buildings = iter(Catalogue(store.records(), read).buildings)
+    assert (next(buildings).name, asked) == ("Barn", [["b.jpg"]])
+    assert [wall.image for wall in next(buildings).walls] == ["a.jpg", "c.jpg"]
 
 
 def test_a_labelled_panorama_keeps_its_own_pixels_and_joins_the_seam(looks):

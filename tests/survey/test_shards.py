@@ -10,8 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facade.cli.predict import predict
+from facade.files import find_files
 from facade.results.sharing import Shard, hold_shard
+from facade.results.store import Store
 from facade.structures import Size
+from facade.survey.photos import find_photos
 from facade.survey.request import Request
 
 COMMAND = ["predict", "photos", "--out=out", "--format=openings"]
@@ -74,6 +77,25 @@ def test_a_running_shard_admits_only_its_siblings(arguments, cause, photos, caps
         assert cause in refusal(capsys, *arguments)
         assert facade(*COMMAND, "--shard=2/3") == 0
     assert files(Path("out")) == before
+
+
+def test_a_shard_leaves_a_folder_that_another_may_be_writing_into(photos):
+    facade(*COMMAND)
+    store = Store(Path("out"), is_shared=True)
+    store.set_aside(store.ledger.names())
+    assert list(Path("out/overlays").iterdir()) == []
+
+
+def test_a_picture_that_a_shard_sets_aside_meanwhile_is_no_photo(photos, monkeypatch):
+    facade(*COMMAND)
+
+    def listed_too_soon(*arguments):
+        found = find_files(*arguments)
+        Store(Path("out")).set_aside(["overlays/0.jpg"])
+        return found
+
+    monkeypatch.setattr("facade.survey.photos.find_files", listed_too_soon)
+    assert len(find_photos([Path()])) == 6
 
 
 @pytest.mark.parametrize("text", ["0/4", "5/4", "2", "a/b", "1/0", "-1/2", ""])

@@ -7,7 +7,7 @@ from functools import partial
 
 from facade.files import plain_name
 from facade.measure.buildings.model import model_of
-from facade.results.buildings import Buildings
+from facade.results.buildings import Buildings, Key
 from facade.results.exports.cityjson import write_cityjson
 from facade.results.exports.hbjson import write_hbjson
 from facade.results.exports.idf import write_idf
@@ -46,7 +46,9 @@ def model_files(buildings: Buildings) -> list[str]:
 
 def _stems(buildings: Buildings) -> list[str]:
     """Photos choose first, and then the buildings whose names need no change."""
-    names, stems, taken = buildings.names(), {}, set()
+    names = buildings.names()
+    stems: dict[Key, str] = {}
+    taken: set[str] = set()
     for key in sorted(names, key=lambda key: (not key.stem, _fitting(names[key]) != names[key])):
         stem = key.stem or _fitting(names[key])
         numbered = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
