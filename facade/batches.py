@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from facade.classes import nearest_class
-from facade.structures import GREY, VOID, Overview, Sample, Size, Wall, scaling
+from facade.structures import GREY, VOID, Array, Overview, Sample, Size, Wall, scaling
 
 
 class WallLabels(NamedTuple):
@@ -21,6 +21,7 @@ class WallLabels(NamedTuple):
     masks: Tensor  # (N, S, S) bool
     boxes: Tensor  # (N, 4) in fractions of the photo
     storeys: Tensor  # (N,) 0 where unknown
+    is_labelled: Tensor  # (S, S) bool: where any wall would be among these
 
 
 class Overviews(NamedTuple):
@@ -86,12 +87,15 @@ def _overviews(overviews: Sequence[Overview], crop: Size) -> Overviews:
     return Overviews(
         images=torch.from_numpy(images).permute(0, 3, 1, 2),
         placements=torch.from_numpy(placements).float(),
-        walls=[None if o.walls is None else _wall_labels(o.walls, square) for o in overviews],
+        walls=[
+            None if o.walls is None else _wall_labels(o.walls, o.is_labelled) for o in overviews
+        ],
         hidden=torch.from_numpy(hidden),
     )
 
 
-def _wall_labels(walls: Sequence[Wall], square: Size) -> WallLabels:
+def _wall_labels(walls: Sequence[Wall], is_labelled: Array) -> WallLabels:
+    square = Size(*is_labelled.shape)
     masks = [wall.mask(square) for wall in walls]
     pixels = np.zeros((len(walls), *square), bool)
     for mask, plane in zip(masks, pixels, strict=True):
@@ -100,6 +104,7 @@ def _wall_labels(walls: Sequence[Wall], square: Size) -> WallLabels:
         masks=torch.from_numpy(pixels),
         boxes=torch.tensor([mask.box for mask in masks]) / square.width,
         storeys=torch.tensor([float(wall.storeys or 0) for wall in walls]),
+        is_labelled=torch.from_numpy(is_labelled),
     )
 
 

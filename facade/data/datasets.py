@@ -12,6 +12,7 @@ import cv2
 from facade.classes import OTHER, regrouped
 from facade.data.catalog import (
     GROUP_NAMES,
+    MERGED,
     OWN_LABELS,
     data_folder,
     how_to_get,
@@ -52,6 +53,10 @@ class DataConfig:
                 raise FacadeError(f"data.{key} must list at least one name, and none twice")
         if self.is_users_folder and len(self.sets) > 1:
             raise FacadeError("data=custom cannot be mixed with other sets")
+        if "deepwindows" in self.sets and not set(MERGED).isdisjoint(self.sets):
+            raise FacadeError(
+                "deepwindows repeats these sets' photos in another split; use it alone"
+            )
         if not all(0 <= weight <= 100 for weight in self.weights.values()):
             raise FacadeError("data.weights run from 0 to 100")
         if unknown := [name for name in self.weights if name not in GROUP_NAMES]:

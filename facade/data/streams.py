@@ -13,7 +13,7 @@ from facade.data.readers.record import Record
 from facade.data.restaging import mirrored, reframed, with_occluder, with_twin
 from facade.data.transforms import Augmentation
 from facade.images import Resizing, resize, scaled
-from facade.structures import Array, Overview, Sample, Size, scaling
+from facade.structures import VOID, Array, Overview, Sample, Size, scaling
 
 CACHE_BYTES = 1_800_000_000  # decoded photos kept by one training process and its workers
 TWIN_EVERY = 7  # variations
@@ -95,7 +95,8 @@ class TrainingStream(Dataset[Sample]):
 def _overview(photo: Sample, side: int, from_crop: Array) -> Overview:
     square = Size(side, side)
     whole = _resized(replace(photo, instances=photo.instances[:0]), square)
-    return Overview(whole.image, whole.walls, whole.hidden, scaling(photo.size, square) @ from_crop)
+    placement = scaling(photo.size, square) @ from_crop
+    return Overview(whole.image, whole.walls, whole.hidden, whole.class_map.ids != VOID, placement)
 
 
 def _resized(sample: Sample, size: Size) -> Sample:

@@ -8,6 +8,7 @@ import numpy as np
 import yaml
 
 from facade.coco import Json, coco_lists
+from facade.data.formats.shapes import IGNORE
 from facade.files import replacing, write_text
 from facade.structures import Array, Instances, Mask, Size, Wall
 
@@ -56,10 +57,12 @@ def write_labelme(
     exact: bool = False,
     walls: Sequence[Wall] = (),
     labelled: Collection[str] | None = None,
+    ignored: Sequence[Array] = (),
 ) -> None:
     """Unless `exact`, each object is one simple polygon, which is easier to correct.
 
     The first wall is the main one. `labelled` names the classes that were drawn, if not all.
+    Nothing is taught inside the `ignored` outlines.
     """
     shapes = [
         _labelme_polygon("wall", wall.outline) | _wall_facts(wall, is_main=number == 0)
@@ -69,6 +72,7 @@ def write_labelme(
         parts = _outlines(mask, exact)
         group = number if len(parts) > 1 else None
         shapes += [_labelme_polygon(str(label), part, group) for part in parts]
+    shapes += [_labelme_polygon(IGNORE, outline) for outline in ignored]
     labelme: Json = {
         "version": "5.5.0",
         "flags": {},

@@ -7,13 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from facade.deploy.exported import SUFFIXES, without_telemetry
+from facade.deploy.exported import without_telemetry
 from facade.deploy.quantising import calibration_inputs, quantised
 from facade.deploy.tracing import onnx_graph
 from facade.errors import FacadeError
 from facade.files import write_bytes
 from facade.models.description import DESCRIPTION_KEY
 from facade.models.weights import load_weights, save_weights
+from facade.models.weights_file import SUFFIXES
 
 ALL_SUFFIXES = SUFFIXES | {"safetensors": ".safetensors"}
 

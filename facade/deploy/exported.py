@@ -15,10 +15,8 @@ from facade.models.description import DESCRIPTION_KEY, Description
 from facade.models.model import Model
 from facade.models.precision import allows_16_bits
 from facade.models.steps import View
-from facade.models.weights_file import opened_weights
+from facade.models.weights_file import read_weights
 from facade.structures import Array, Prediction
-
-SUFFIXES = {"onnx": ".onnx", "openvino": ".xml"}
 
 
 @dataclass(frozen=True)
@@ -46,13 +44,13 @@ def load_exported(path: Path) -> Graph:
     keys = ["framework", DESCRIPTION_KEY] if path.suffix.lower() == ".onnx" else [DESCRIPTION_KEY]
     try:
         model = core.read_model(path)
-        text = model.get_rt_info(keys).astype(str)
+        description = Description.from_json(model.get_rt_info(keys).astype(str), path)
         is_rounded = any(layer.get_type_name() == "FakeQuantize" for layer in model.get_ops())
         request = _compiled(core, model, may_round=is_rounded)
         request.result()  # so that a fault shows here
-    except RuntimeError as error:
+    except (RuntimeError, ValueError, LookupError, TypeError) as error:
         raise FacadeError(f"{path}: cut short, or not a model that facade exported") from error
-    return Graph(request, Description.from_json(text, path))
+    return Graph(request, description)
 
 
 def load_named(path: Path) -> Graph:
@@ -60,8 +58,8 @@ def load_named(path: Path) -> Graph:
     openvino = without_telemetry("openvino")
     core = openvino.Core()
     model = core.read_model(graph_path(path))
-    with opened_weights(path) as (description, tensors):
-        tensors |= description.steps.published_weights(description.options)
+    description, tensors = read_weights(path)
+    tensors |= description.steps.published_weights(description.options)
     for parameter in model.get_parameters():
         if (values := tensors.get(parameter.friendly_name)) is not None:
             constant = openvino.op.Constant(np.ascontiguousarray(values, np.float32), True)

@@ -4,11 +4,11 @@ import shutil
 from importlib.util import find_spec
 from pathlib import Path
 
-from facade.deploy.exported import SUFFIXES, load_exported, load_named
+from facade.deploy.exported import load_exported, load_named
 from facade.errors import FacadeError
 from facade.memory import keep_freed_memory
 from facade.models.model import Model
-from facade.models.weights_file import NAMED, weights_path
+from facade.models.weights_file import NAMED, SUFFIXES, weights_path
 
 KEPT_MEGABYTES = 192  # about what one photo takes
 

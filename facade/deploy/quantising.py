@@ -18,7 +18,7 @@ MAX_PHOTOS, DRAWN_FACADES = 64, 16
 
 
 def calibration_inputs(description: Description, photos: Sequence[Path]) -> list[dict[str, Array]]:
-    spread = photos[:: len(photos) // (MAX_PHOTOS + 1) + 1]
+    spread = photos[:: len(photos) // MAX_PHOTOS + 1]
     drawn = (draw_facade(seed).image for seed in range(DRAWN_FACADES))
     return [
         description.steps.inputs(image, description.view(Size(*image.shape[:2])))

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from facade.measure.scene import Origin
 from facade.measure.wall import SeenWall
+from facade.structures import Instances, box_corners, project
 
 MIN_SCORE = 0.89  # the overlap with the true wall that the model expects
 MAX_HIDDEN = 0.4  # of the wall
@@ -14,6 +16,7 @@ MAX_VIEW_ANGLE = 62  # degrees from square on
 MAX_EXTRA_ROWS = 0  # floors of openings beyond the storeys
 MAX_MISSING_ROWS = 1  # storeys beyond the floors of openings
 MIN_WINDOW_PIXELS = 10  # the side of the median window, in the photo
+MAX_BOX_EXCESS = 0.15  # of a box around a slanted window
 MIN_CUT_SHARE = 0.08  # of the photo, that a wall which runs off it must fill
 MIN_CUT_OPENINGS = 2  # on a wall that runs off the photo on three sides or more
 MAX_ASPECT_ERROR = 0.08  # likely, in a size that follows from the other one
@@ -61,6 +64,18 @@ def _openings(wall: SeenWall) -> Iterator[str]:
         yield "no windows were found"
     if len(windows) and np.median([mask.area for mask in windows.masks]) < MIN_WINDOW_PIXELS**2:
         yield "the windows are too small to see well"
+    if _box_excess(wall, windows) > MAX_BOX_EXCESS:
+        yield "the windows are boxes in an angled view, and so too large"
+
+
+def _box_excess(wall: SeenWall, windows: Instances) -> float:
+    """The share of the median window that is wall, if it was drawn as a box and is seen slanted."""
+    is_box = [mask.bitmap.all() for mask in windows.masks]
+    if not wall.is_drawn or 2 * sum(is_box) <= len(windows):
+        return 0
+    corners = project(wall.plane.to_frontal, box_corners(windows.boxes))
+    _, near, far, _ = np.sort(corners, axis=1).transpose(1, 0, 2)
+    return float(1 - np.median((far - near).prod(1) / shapely.area(shapely.polygons(corners))))
 
 
 def _size(wall: SeenWall) -> Iterator[str]:

@@ -60,8 +60,10 @@ class Network(Steps, nn.Module):
 
     def learn_only(self, parts: Collection[str]) -> None:
         """Freeze all but the parts that `learn` lists."""
-        if "objects" not in parts:
-            raise FacadeError("for this model, `learn` must list objects")
+        if set(parts) != {"objects"}:
+            raise FacadeError(
+                "for this model, `learn` lists objects alone or, for Mask R-CNN, box_head"
+            )
 
     def prepare_to_predict(self) -> None:
         """Trade the ability to learn for speed."""

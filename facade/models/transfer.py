@@ -33,3 +33,7 @@ def transfer(source: TrainedNetwork, target: TrainedNetwork) -> None:
             fresh.copy_(trained)
     if fresh_layers := state.keys() - known.keys():
         log.info("init_from lacks %d of %d tensors; they start anew", len(fresh_layers), len(state))
+    if unused := known.keys() - state.keys():
+        log.warning(
+            "%d tensors of init_from have no place here, such as %s", len(unused), min(unused)
+        )

@@ -16,7 +16,7 @@ from facade.errors import FacadeError
 from facade.models.description import ARCHITECTURES
 from facade.models.network import Network
 from facade.models.trained import TrainedNetwork
-from facade.models.weights_file import opened_weights, weights_path, write_weights
+from facade.models.weights_file import blaming, read_weights, weights_path, write_weights
 
 SPARE_VALUES = 60_000_000  # that a network may hold beyond its file: a hub backbone, pruned heads
 LEAST_VALUES = 10_000  # that a tensor counts for, so that countless tiny ones are refused too
@@ -42,7 +42,8 @@ def save_weights(model: TrainedNetwork, path: Path, bits: int = 32) -> None:
 def load_weights(weights: str | Path) -> TrainedNetwork:
     path = weights_path(weights)
     _import_timm_without_wandb()
-    with opened_weights(path) as (description, arrays):
+    description, arrays = read_weights(path)
+    with blaming(path):
         known = inspect.signature(description.network_class).parameters
         if unknown := sorted(set(description.options) - set(known)):
             raise FacadeError(f"{path} has the unknown option {unknown[0]}; upgrade facade")

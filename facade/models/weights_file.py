@@ -14,6 +14,7 @@ from facade.models.packing import packed, unpacked
 from facade.structures import Array
 
 FILE_NAME = "model.safetensors"
+SUFFIXES = {"onnx": ".onnx", "openvino": ".xml"}  # of exports
 NAMED = {name: Path(__file__).with_name(f"{name}.safetensors") for name in ("shipped", "fast")}
 
 
@@ -21,7 +22,9 @@ def weights_path(weights: str | Path) -> Path:
     """A weights file, given as itself, as its run's folder or by name."""
     path = NAMED.get(str(weights)) or Path(weights).expanduser()
     if path.is_dir():
-        inside = [path / name for name in (FILE_NAME, "model.onnx", "model.xml")]
+        inside = [
+            path / name for name in (FILE_NAME, *(f"model{end}" for end in SUFFIXES.values()))
+        ]
         path = next(filter(Path.exists, inside), inside[0])
     if not path.is_file():
         raise FacadeError(f"{path}: no such weights file")
@@ -34,14 +37,17 @@ def write_weights(
     write_bytes(path, save(packed(tensors, bits), {DESCRIPTION_KEY: description.to_json()}))
 
 
+def read_weights(path: Path) -> tuple[Description, dict[str, Array]]:
+    with blaming(path), safe_open(path, "numpy") as file:
+        description = Description.from_json(file.metadata()[DESCRIPTION_KEY], path)
+        return description, unpacked({name: file.get_tensor(name) for name in file.offset_keys()})
+
+
 @contextmanager
-def opened_weights(path: Path) -> Iterator[tuple[Description, dict[str, Array]]]:
-    """A failure to use the tensors is reported against the file, like one to read them."""
+def blaming(path: Path) -> Iterator[None]:
+    """A failure to read a file's tensors, or to use them, is reported against its name."""
     try:
-        with safe_open(path, "numpy") as file:
-            description = Description.from_json(file.metadata()[DESCRIPTION_KEY], path)
-            tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
-        yield description, unpacked(tensors)
+        yield
     except (SafetensorError, OSError) as error:
         raise FacadeError(f"{path}: cut short, or not a safetensors file ({error})") from error
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as e:

@@ -33,7 +33,9 @@ def corrected(original: Record, correction: Correction) -> Record:
     given = replace(original.given, walls={n: wall.given for n, wall in enumerate(walls, start=1)})
     measured = measure(findings.scene, given)
     measurement = replace(measured, walls=list(map(_judged, measured.walls, walls, strict=True)))
-    return Record(original.photo, findings, given, measurement, original.sheet, remark, original)
+    record = Record(original.photo, findings, given, measurement, original.sheet, remark, original)
+    rejected = [wall for wall in correction.drawing.walls if wall.status is Status.REJECTED]
+    return replace(record, rejected=[wall.as_outline() for wall in rejected])
 
 
 def _findings(correction: Correction, now: Findings) -> Findings:

@@ -53,8 +53,11 @@ def _wall_annotation(shape: WallShape, size: Size) -> dict[str, Any]:
 
 
 def write_labelme(path: Path, record: Record, photo_name: str) -> None:
-    scene = record.findings.scene
-    writers.write_labelme(path, scene.objects, scene.camera.size, photo_name, walls=_walls(record))
+    """A rejected wall may still be a wall, so it is never taught as background."""
+    scene, ignored = record.findings.scene, [np.round(wall.corners, 2) for wall in record.rejected]
+    writers.write_labelme(
+        path, scene.objects, scene.camera.size, photo_name, walls=_walls(record), ignored=ignored
+    )
 
 
 def write_yolo(path: Path, record: Record) -> None:

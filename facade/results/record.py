@@ -1,7 +1,7 @@
 """All that is known of one photo, in plain values. Every writer reads this and nothing else."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -118,6 +118,7 @@ class Record:
     remark: str = ""  # on a result of version 1, or on a correction
     original: Record | None = None  # what it was before a person corrected it
     revision: str = ""  # of that correction
+    rejected: list[Outline] = field(default_factory=list)  # walls that it left out
 
     @property
     def notes(self) -> list[str]:

@@ -59,6 +59,7 @@ class Overview:
     image: Array
     walls: Sequence[Wall] | None
     hidden: Array | None
+    is_labelled: Array  # (S, S) bool
     placement: Array  # the homography from the crop's pixels to these
 
 

@@ -45,6 +45,8 @@ def resumed_start(
 
 def parts_to_learn(config: RunConfig, model: TrainedNetwork, photos: list[Record]) -> list[str]:
     """Unless `learn` says, what the labels can teach."""
+    if "box_head" in (config.learn or ()) and not config.init_from:
+        raise FacadeError("learn=[box_head] needs a trained backbone and RPN: add init_from=RUN")
     if config.learn or not model.finds_walls:
         return list(config.learn or ["objects"])
     is_labelled = {"objects": False, "walls": False}

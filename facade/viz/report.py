@@ -14,7 +14,8 @@ from facade.structures import Array, Instances, Size, project, scaling
 from facade.viz.caption import FLAGGED, INK, WHITE, Line, badge, caption_picture
 from facade.viz.overlay import colour_of, draw
 
-FEWEST_PIXELS, MOST_PIXELS = 600_000, 16_000_000
+FEWEST_PIXELS, USUAL_PIXELS, MOST_PIXELS = 600_000, 3_000_000, 16_000_000
+PIXELS_AN_OBJECT = 16_000  # so that a crowded photo is drawn larger
 LISTED_WALLS = 12
 
 
@@ -37,7 +38,8 @@ def report_picture(
     """`marks` scales the lines and the lettering."""
     size = Size(*photo.shape[:2])
     pixels = math.prod(size)
-    view = scaled(size, math.sqrt(np.clip(pixels, FEWEST_PIXELS, MOST_PIXELS) / pixels))
+    most = min(max(USUAL_PIXELS / marks**2, PIXELS_AN_OBJECT * len(objects)), MOST_PIXELS)
+    view = scaled(size, math.sqrt(np.clip(pixels, FEWEST_PIXELS, most) / pixels))
     to_view = scaling(size, view)
     if view != size:
         photo, objects = resize(photo, view), objects.warped(to_view, view)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from drawn_walls import Shot, rectangle, windows
+from helpers import boxes_as_instances
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -210,3 +211,13 @@ def test_any_scribble_is_measured_or_passed_over(outlines):
 def test_an_impossible_width_is_refused(width):
     with pytest.raises(FacadeError, match="width"):
         Given(width)
+
+
+@pytest.mark.parametrize(("yaw", "pitch", "is_flagged"), [(0, 0, False), (45, 20, True)])
+def test_boxes_around_slanted_windows_are_flagged(yaw, pitch, is_flagged):
+    shot = Shot(yaw=yaw, pitch=pitch, lens_mm=24)
+    scene = shot.scene()
+    boxed = replace(scene, objects=boxes_as_instances(scene.objects.boxes, shot.size))
+    assert "boxes" not in main_wall(scene).check
+    assert ("boxes" in main_wall(boxed).check) == is_flagged
+    assert (main_wall(boxed).window_wall_ratio > 1.15 * shot.ratio) == is_flagged

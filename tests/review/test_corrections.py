@@ -15,7 +15,7 @@ from reviewing import Reviewer
 from facade.data.catalog import read_any
 from facade.results.corrected import PHOTO_CHANGED
 from facade.results.store import Store
-from facade.structures import Size
+from facade.structures import VOID, Size
 
 VERSION_1 = Path(__file__).parents[1] / "results/version_1"
 
@@ -226,6 +226,14 @@ def test_checked_photos_download_as_labels(reviewer):
     assert len(sample.instances.named("window")) == 11
     assert [wall.storeys for wall in sample.walls] == [3]
     assert facade("data", "check", "a") == 0
+
+
+def test_a_rejected_wall_downloads_as_a_region_to_ignore(reviewer):
+    reviewer.change_wall("house.jpg", status="rejected")
+    labels = reviewer.client.get("/downloads/labels.zip").content
+    zipfile.ZipFile(io.BytesIO(labels)).extractall("a")
+    (sample,) = (record.load() for record in read_any(Path("a")))
+    assert not sample.walls and (sample.class_map.ids == VOID).mean() > 0.2
 
 
 def test_every_download_holds_the_latest_edit(reviewer):

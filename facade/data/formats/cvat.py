@@ -62,7 +62,7 @@ def _decoded(rle: str, frame: list[int], size: Size) -> Mask:
     left, top, width, height = frame
     runs = np.array(rle.split(","), int)
     if len(runs) == 1:
-        return Mask.from_box((0, 0, 0, 0), size)
+        return Mask.empty()
     if runs.sum() == (width + 1) * (height + 1):  # early versions wrote each side one short
         width, height = width + 1, height + 1
     if runs.sum() != width * height or runs.min() < 0:

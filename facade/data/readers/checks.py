@@ -44,14 +44,22 @@ def _named(entries: list[Entry], notes: Notes) -> list[Entry]:
 
 
 def _fitted(entry: Entry, notes: Notes) -> Entry:
-    size, shapes = upright_size(*picture_of(entry)), entry.shapes
+    size = upright_size(*picture_of(entry))
     if not (entry.embedded or ends_well(entry.photo)):
         check_whole(entry.photo)
     if entry.size not in (None, size):
-        check_resized(entry.source, entry.size, entry.photo, size)
         notes["photos resized since they were labelled, whose labels are scaled"] += 1
+    entry = at_size(entry, size)
+    return replace(entry, shapes=[s for s in entry.shapes if _covers_pixels(s, size, notes)])
+
+
+def at_size(entry: Entry, size: Size) -> Entry:
+    """With its labels scaled to its photo, which may have been resized since."""
+    shapes = entry.shapes
+    if entry.size not in (None, size):
+        check_resized(entry.source, entry.size, entry.photo, size)
         shapes = [shape.resized(entry.size, size) for shape in shapes]
-    return replace(entry, size=size, shapes=[s for s in shapes if _covers_pixels(s, size, notes)])
+    return replace(entry, size=size, shapes=shapes)
 
 
 def _covers_pixels(shape: Shape, size: Size, notes: Notes) -> bool:

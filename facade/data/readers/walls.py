@@ -10,9 +10,12 @@ from pathlib import Path
 from facade.classes import OTHER
 from facade.data.formats.coco import read_shape
 from facade.data.formats.shapes import Entry, Notes, class_name, labelled_classes
+from facade.data.readers.checks import at_size
 from facade.data.readers.entries import load_entry
 from facade.data.readers.record import Record
 from facade.data.splits import PARTS
+from facade.images import upright_size
+from facade.structures import Sample, Size
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +34,11 @@ def read_walls(root: Path) -> list[Record]:
 
 def _record(entry: Entry) -> Record:
     name = f"{entry.photo.parent.name}_{entry.photo.stem}"
-    load = partial(load_entry, name, "walls", entry, CLASSES)
-    return Record(name, "walls", load, entry.split, entry.photo)
+    return Record(name, "walls", partial(_load, name, entry), entry.split, entry.photo)
+
+
+def _load(name: str, entry: Entry) -> Sample:
+    return load_entry(name, "walls", at_size(entry, upright_size(entry.photo)), CLASSES)
 
 
 def _entries(data_folder: Path, part: str) -> Iterator[Entry]:
@@ -45,4 +51,5 @@ def _entries(data_folder: Path, part: str) -> Iterator[Entry]:
             shapes[item["image_id"]].append(shape)
     for image in coco["images"]:
         photo = data_folder / image["file_name"]
-        yield Entry(path, photo, shapes[image["id"]], split=part, labelled=labelled_classes(image))
+        size = Size(image["height"], image["width"])
+        yield Entry(path, photo, shapes[image["id"]], size, part, labelled=labelled_classes(image))

@@ -107,9 +107,7 @@ class DeepWindows(Network, MaskRCNN):
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
-        if (
-            self.learns_box_head_alone
-        ):  # so that it learns on the proposals that it will be tested on
+        if self.learns_box_head_alone:  # it learns on the proposals that it is tested on
             self.backbone.eval()
             self.rpn.eval()
         return self
@@ -143,7 +141,7 @@ def _pasted(probabilities: Array, box: Array, photo: Size) -> Mask:
     left, top = np.floor(box[:2]).astype(int).tolist()
     right, bottom = np.minimum(np.ceil(box[2:]), photo[::-1]).astype(int).tolist()
     if right <= left or bottom <= top:
-        return Mask.from_box((0, 0, 0, 0), photo)
+        return Mask.empty()
     step = (box[2:] - box[:2]) / len(probabilities)
     shift = box[:2] + step / 2 - (left + 0.5, top + 0.5)
     local = cv2.warpAffine(

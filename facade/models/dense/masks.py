@@ -39,7 +39,7 @@ def cut_mask(logits: Array, box: Array, photo: Size, foreign: Lost | None, is_do
     """The pixels inside a box where the (2 h, 2 w) logits of its class say so."""
     x0, y0, x1, y1 = np.rint(box).astype(int).tolist()
     if x1 <= x0 or y1 <= y0:
-        return Mask.from_box((0, 0, 0, 0), photo)
+        return Mask.empty()
     step_y, step_x = np.divide(logits.shape, photo)
 
     def sampled(values: Array, stride: int, left: int, top: int) -> Array:

@@ -28,6 +28,7 @@ from facade.models.walls.head import WallHead
 from facade.models.walls.losses import wall_losses
 
 WIDTHS = (32, 64, 96, 96)
+WIDENED = ("laterals", "blends", "refiners", "head")
 CONTEXT_LEVELS = (1, 2)  # strides 8 and 16
 
 
@@ -155,7 +156,7 @@ class Dense(DenseSteps, Network):
     def adapted(self, name: str, trained: Tensor) -> Tensor:
         """The pyramid may be wider than it was. Its new channels start by feeding nothing."""
         layer = name.partition(".")[0]
-        if layer not in ("laterals", "blends", "head", *self.output_layers()) or not trained.ndim:
+        if layer not in (*WIDENED, *self.output_layers()) or not trained.ndim:
             return trained
         own = self.state_dict()[name]
         if trained.ndim > 1 and (added := own.shape[1] - trained.shape[1]) > 0:
@@ -171,10 +172,10 @@ class Dense(DenseSteps, Network):
     def learn_only(self, parts: Collection[str]) -> None:
         if "encoder" in parts and (not self.encoder or self.encoder.from_hub):
             raise FacadeError("only an overview with from_hub=false has an encoder that can learn")
-        if "box_head" in parts:
-            raise FacadeError("dense has no box head; `learn` takes objects, walls and encoder")
-        if not self.walls:
-            super().learn_only(parts)
+        taught = {"objects", "walls"} if self.walls else {"objects"}
+        if not set() < set(parts) - {"encoder"} <= taught:
+            choices = " or ".join(sorted(taught))
+            raise FacadeError(f"for this model, `learn` lists {choices}, and maybe encoder")
         self.learning = parts
         self.requires_grad_("objects" in parts)
         for name, part in (("walls", self.walls), ("encoder", self.encoder)):

@@ -40,10 +40,14 @@ class OverviewEncoder(nn.Module):
 
     def forward(self, overviews: Tensor) -> Tensor:
         """(B, 3, S, S) values to 255 to (B, D, G, G)."""
-        if self.store is None or self.vit.norm.weight.requires_grad or not overviews.is_cpu:
+        if self.store is None or not (overviews.is_cpu and self._is_trained_and_frozen()):
             return self._encode(overviews)
         features = [self._stored(overview, self.store) for overview in overviews]
         return torch.stack(features).permute(0, 3, 1, 2).float()
+
+    def _is_trained_and_frozen(self) -> bool:
+        scales = self.vit.norm.weight
+        return not (scales.requires_grad or scales.eq(1).all())
 
     def _stored(self, overview: Tensor, store: FeatureStore) -> Tensor:
         """(G, G, D). The key stands for the weights too, by one layer that any training moves."""

@@ -38,11 +38,12 @@ def wall_losses(outputs: dict[str, Tensor], overviews: Overviews) -> dict[str, T
 
 
 def _photo_losses(cells: Tensor, embeddings: Tensor, walls: WallLabels) -> dict[str, Tensor]:
+    labelled = F.adaptive_avg_pool2d(walls.is_labelled[None].float(), cells.shape[1]).flatten()
     if not len(walls.masks):
-        return {"inside": F.softplus(cells[INSIDE]).mean()}
+        return {"inside": (labelled * F.softplus(cells[INSIDE]).flatten()).mean()}
     fine_masks = F.adaptive_avg_pool2d(walls.masks.float(), embeddings.shape[1])
     coverage, wall = F.avg_pool2d(fine_masks, 2).flatten(1).max(0)
-    inside = F.binary_cross_entropy_with_logits(cells[INSIDE].flatten(), coverage)
+    inside = F.binary_cross_entropy_with_logits(cells[INSIDE].flatten(), coverage, labelled)
     within = torch.nonzero(coverage > 0.6)[:, 0]
     if not len(within):
         return {"inside": inside}
