@@ -1,6 +1,7 @@
 """How right the measures are on CMP: `measures.py [val|test] [WEIGHTS]`."""
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from facade.data.datasets import DataConfig, load_parts
 from facade.data.synthetic import camera_turn
 from facade.evaluation.scores import compare, summarise
 from facade.measure.grid import X, Y, count_storeys, lines
+from facade.measure.walls import measure
 from facade.structures import (
     GREY,
     Array,
@@ -33,14 +35,33 @@ def true_ratio(sample: Sample) -> float:
     return windows.sum() / sample.class_map.where("window", "facade").sum()
 
 
-def ratios(samples: list[Sample], results: list[Result], median: float) -> None:
+def on_the_labels_area(sample: Sample, result: Result) -> float:
+    found = result.instances.named("window").union(sample.size)
+    return found.sum() / sample.class_map.where("window", "facade").sum()
+
+
+def of_the_true_windows(sample: Sample, result: Result) -> float:
+    scene = replace(result.sight.scene, objects=sample.instances)
+    return next((wall.figures.window_wall_ratio or 0 for wall in measure(scene).walls), 0)
+
+
+def ratios(samples: list[Sample], results: list[Result]) -> None:
     truth = np.array([true_ratio(sample) for sample in samples])
-    for name, found in (
-        ("ratio", [r.window_wall_ratio or 0 for r in results]),
-        ("median", [median]),
-    ):
-        errors = np.abs(truth - found)
-        print(f"{name}: {np.mean(errors <= 0.05):.1%} within 0.05, mean error {errors.mean():.4f}")
+    estimates = {
+        "ratio": [result.window_wall_ratio or 0 for result in results],
+        "our windows on the labels' area": list(map(on_the_labels_area, samples, results)),
+        "the true windows on our wall": list(map(of_the_true_windows, samples, results)),
+        "median": [np.median(truth)],
+    }
+    for name, found in estimates.items():
+        errors = np.subtract(found, truth)
+        within, mean = np.mean(abs(errors) <= 0.05), abs(errors).mean()
+        print(f"{name}: {within:.1%} within 0.05, mean error {mean:.4f}, bias {errors.mean():+.4f}")
+    sides = [
+        np.median([mask.area for mask in s.instances.named("window").masks]) ** 0.5 for s in samples
+    ]
+    thirds = np.array_split((estimates["ratio"] - truth)[np.argsort(sides)], 3)
+    print("bias for small, middling and large windows:", *(f"{x.mean():+.4f}" for x in thirds))
 
 
 def counts(samples: list[Sample], results: list[Result]) -> None:
@@ -105,7 +126,7 @@ def main(part: str = "test", weights: str = "shipped") -> None:
     parts, predictor = load_parts(DATA, "paper"), facade.load(weights)
     samples = [record.load() for record in parts[part]]
     results = [predictor(sample.image) for sample in samples]
-    ratios(samples, results, float(np.median([true_ratio(sample) for sample in samples])))
+    ratios(samples, results)
     counts(samples, results)
     angled(predictor, samples, results)
 

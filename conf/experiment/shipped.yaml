@@ -1,5 +1,5 @@
 # @package _global_
-# The model called shipped, in seven stages: python train.py -m experiment=shipped
+# The model called shipped, in eight stages: python train.py -m experiment=shipped
 defaults:
   - override /model: dense
   - override /data: cmp_street
@@ -7,4 +7,4 @@ defaults:
 hydra:
   sweeper:
     params:
-      row: first_stage,second_stage,third_stage,houses,frozen_walls,context,no_buildings
+      row: first_stage,second_stage,third_stage,houses,frozen_walls,context,no_buildings,wider
