@@ -49,8 +49,12 @@ def ratios(samples: list[Sample], results: list[Result]) -> None:
     truth = np.array([true_ratio(sample) for sample in samples])
     estimates = {
         "ratio": [result.window_wall_ratio or 0 for result in results],
-        "our windows on the labels' area": list(map(on_the_labels_area, samples, results)),
-        "the true windows on our wall": list(map(of_the_true_windows, samples, results)),
+        "our windows on the labels' area": list(
+            map(on_the_labels_area, samples, results, strict=True)
+        ),
+        "the true windows on our wall": list(
+            map(of_the_true_windows, samples, results, strict=True)
+        ),
         "median": [np.median(truth)],
     }
     for name, found in estimates.items():
