@@ -19,6 +19,7 @@ init_from: null # a weights file, a run's folder, or shipped
 pretrained: true # start from ImageNet weights, where the encoder has any
 transfer: true # false starts at random, whatever init_from and pretrained say
 learn: null # by default objects and walls, as far as they are labelled; also encoder, or box_head
+min_score: null # the threshold that the weights keep; by default the one with the best F1 on val
 feature_folder: null # keeps a frozen encoder's features for later runs
 workers: null # loader processes: none on a CPU, up to 8 for each GPU
 callbacks: {} # Lightning callbacks of your own, each under a name and with a _target_

@@ -6,6 +6,7 @@ defaults:
 init_from: ${hydra:sweep.dir}/7
 seed: 8
 learn: [objects]
+min_score: 0.28
 data:
   weights: {walls: 2, street: 2, synthetic: 0.04}
 model: {balance: 0.4}

@@ -80,6 +80,7 @@ class RunConfig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     pretrained: bool
     transfer: bool
     learn: list[Literal["objects", "walls", "encoder", "box_head"]] | None = None
+    min_score: Annotated[float, Field(gt=0, le=1)] | None = None
     feature_folder: str | None = None
     workers: NonNegativeInt | None
     logger: dict[str, Any]

@@ -19,10 +19,16 @@ from facade.training.schedule import Schedule
 
 class Learner(LightningModule):
     def __init__(
-        self, model: TrainedNetwork, schedule: Schedule, budget: Budget, learns_objects: bool
+        self,
+        model: TrainedNetwork,
+        schedule: Schedule,
+        budget: Budget,
+        learns_objects: bool,
+        keeps_threshold: bool,
     ) -> None:
         super().__init__()
         self.learns_objects = learns_objects
+        self.chooses_threshold = learns_objects and not keeps_threshold
         self.network, self.description = model.network, model.description
         self.schedule, self.budget = schedule, budget
         self.comparisons: list[Comparison] = []
@@ -85,5 +91,5 @@ class Learner(LightningModule):
         if self.logger:
             self.logger.log_metrics(logged, self.global_step)
         objects = [photo.objects for photo in photos if photo.objects]
-        if self.learns_objects and objects and (threshold := best_threshold(objects)):
+        if self.chooses_threshold and objects and (threshold := best_threshold(objects)):
             self.description = replace(self.description, min_score=threshold)

@@ -106,7 +106,7 @@ def _learner_and_data(
     learning = parts_to_learn(config, model, photos)
     model.network.learn_only(learning)
     learns_objects = "objects" in learning or "box_head" in learning
-    learner = Learner(model, config.schedule, budget, learns_objects)
+    learner = Learner(model, config.schedule, budget, learns_objects, bool(config.min_score))
     learner.configure_optimizers()  # a mistake in it shows before anything is written
     overview = model.network.overview_side
     stream = TrainingStream(

@@ -75,7 +75,7 @@ def starting_model(
         resizing=config.resizing,
         data=asdict(config.data) | {"root": None},
         split=config.split,
-        min_score=source.description.min_score if source else Description.min_score,
+        min_score=config.min_score or (source.description if source else Description).min_score,
     )
     try:
         model = TrainedNetwork(description.build(pretrained), description)

@@ -11,6 +11,7 @@ from omegaconf import OmegaConf
 
 from facade.batches import collate
 from facade.models.weights import load_weights, save_weights
+from facade.reports.settings import identity
 from facade.reports.sweep import read_sweep
 from facade.reports.table import make_table
 from facade.training.config import RunConfig, checked, composed
@@ -76,6 +77,7 @@ def test_a_notebook_runs_and_is_stored_without_outputs(path, sweep, monkeypatch)
         ("table5", [], 6),
         ("table6", ["data=synthetic"], 1),
         ("modules", ["seed=0"], 4),
+        ("whole_photos", ["seed=0", "relations=none,nr8", "init_from=start"], 2),
         ("patch_folds", ["split=fold0,fold5"], 1),
         ("patch_ablations", ["split=fold0", "init_from=start"], 4),
     ],
@@ -89,7 +91,8 @@ def test_an_experiment_runs_and_reports(experiment, narrowed, variants):
         "hydra.sweep.dir=sweep",
     ]
     if "init_from=start" in narrowed:
-        save_weights(untrained("model=patch_convnet"), Path("start"))
+        model = "model=patch_convnet" if "patch" in experiment else "relations=none"
+        save_weights(untrained(model), Path("start"))
     distinct = {option.split("=")[0]: option for option in [*options, *narrowed]}
     assert (
         facade("train", "-m", f"experiment={experiment}", *distinct.values())
@@ -106,9 +109,10 @@ def test_each_stage_of_a_named_model_starts_from_the_one_before(name):
     options += ["trainer.limit_test_batches=0", "schedule.batch_size=1", "schedule.lr=0"]
     assert facade("train", "-m", f"experiment={name}", *options) == 0
     first, *_, last = (load_weights(folder) for folder in sorted(Path("sweep").glob("?")))
-    assert torch.equal(first.network.scores.weight, last.network.scores.weight)
-    named = load_weights(name).description
-    assert (last.description.options, last.description.regions) == (named.options, named.regions)
+    assert torch.equal(first.network.scores.weight, last.network.scores.weight[:, :32])
+    ours, named = last.description, load_weights(name).description
+    assert identity(ours.options) == identity(named.options)
+    assert (ours.regions, ours.min_score) == (named.regions, named.min_score)
 
 
 @pytest.mark.parametrize("size", ["small", "paper"])
