@@ -62,7 +62,7 @@ def load_named(path: Path) -> Graph:
     tensors |= description.steps.published_weights(description.options)
     for parameter in model.get_parameters():
         if (values := tensors.get(parameter.friendly_name)) is not None:
-            constant = openvino.op.Constant(np.ascontiguousarray(values, np.float32), True)
+            constant = openvino.op.Constant(np.ascontiguousarray(values, np.float32))
             openvino.utils.replace_node(parameter, constant)
             model.remove_parameter(parameter)
     return Graph(_compiled(core, model, may_round=True), description)
