@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from facade.deploy.exported import without_telemetry
+from facade.deploy.exported import engine, without_telemetry
 from facade.deploy.quantising import calibration_inputs, quantised
 from facade.deploy.tracing import onnx_graph
 from facade.errors import FacadeError
@@ -47,7 +47,7 @@ def export(weights: str, form: str, out: Path, int8: bool, photos: Sequence[Path
 
 
 def _in_openvino(graph: Any) -> Any:
-    return without_telemetry("openvino").Core().read_model(io.BytesIO(graph.SerializeToString()))
+    return engine().read_model(io.BytesIO(graph.SerializeToString()))
 
 
 def _free_path(out: Path, form: str) -> Path:

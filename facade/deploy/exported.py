@@ -3,6 +3,7 @@
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import Lock
@@ -39,14 +40,19 @@ def without_telemetry(name: str) -> Any:
     return import_module(name)
 
 
+@cache
+def engine() -> Any:
+    """OpenVINO's core. Each sets a stack for signals, so if one ended, Ctrl-C could crash."""
+    return without_telemetry("openvino").Core()
+
+
 def load_exported(path: Path) -> Graph:
-    core = without_telemetry("openvino").Core()
     keys = ["framework", DESCRIPTION_KEY] if path.suffix.lower() == ".onnx" else [DESCRIPTION_KEY]
     try:
-        model = core.read_model(path)
+        model = engine().read_model(path)
         description = Description.from_json(model.get_rt_info(keys).astype(str), path)
         is_rounded = any(layer.get_type_name() == "FakeQuantize" for layer in model.get_ops())
-        request = _compiled(core, model, may_round=is_rounded)
+        request = _compiled(model, may_round=is_rounded)
         request.result()  # so that a fault shows here
     except (RuntimeError, ValueError, LookupError, TypeError) as error:
         raise FacadeError(f"{path}: cut short, or not a model that facade exported") from error
@@ -56,8 +62,7 @@ def load_exported(path: Path) -> Graph:
 def load_named(path: Path) -> Graph:
     """A named model's graph lies beside its weights, and takes each of them as an input."""
     openvino = without_telemetry("openvino")
-    core = openvino.Core()
-    model = core.read_model(graph_path(path))
+    model = engine().read_model(graph_path(path))
     description, tensors = read_weights(path)
     tensors |= description.steps.published_weights(description.options)
     for parameter in model.get_parameters():
@@ -65,14 +70,15 @@ def load_named(path: Path) -> Graph:
             constant = openvino.op.Constant(np.ascontiguousarray(values, np.float32))
             openvino.utils.replace_node(parameter, constant)
             model.remove_parameter(parameter)
-    return Graph(_compiled(core, model, may_round=True), description)
+    return Graph(_compiled(model, may_round=True), description)
 
 
 def graph_path(weights: Path) -> Path:
     return weights.with_suffix(".graph.onnx")
 
 
-def _compiled(core: Any, model: Any, may_round: bool) -> Future[Any]:
+def _compiled(model: Any, may_round: bool) -> Future[Any]:
+    core = engine()
     has_bfloat16 = "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
     precision = "bf16" if allows_16_bits() and may_round and has_bfloat16 else "f32"
     # Pinned, every shard on a machine would take the same cores.

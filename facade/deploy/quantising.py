@@ -3,6 +3,7 @@
 import logging
 import warnings
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
@@ -33,6 +34,6 @@ def quantised(graph: Any, examples: list[dict[str, Array]]) -> Any:
         nncf = without_telemetry("nncf")
         nncf.set_log_level(logging.ERROR)
         kind = nncf.ModelType.TRANSFORMER if "overviews" in examples[0] else None
-        return nncf.quantize(
-            graph, nncf.Dataset(examples), subset_size=len(examples), model_type=kind
-        )
+        options = {"subset_size": len(examples), "model_type": kind}
+        with ThreadPoolExecutor(1) as thread:  # so that its own cores leave our signals alone
+            return thread.submit(nncf.quantize, graph, nncf.Dataset(examples), **options).result()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from drawn_walls import table
-from helpers import save_image
+from helpers import python, save_image
 
 from facade.data.synthetic import draw_facade
 from facade.deploy.exported import graph_path
@@ -50,6 +50,19 @@ def test_a_precision_that_we_do_not_know_is_named(monkeypatch):
     monkeypatch.setenv("FACADE_PRECISION", "fp8")
     with pytest.raises(FacadeError, match="auto or 32, not fp8"):
         load_model("fast", "cpu")
+
+
+def test_ctrl_c_is_no_crash_after_models_have_come_and_gone():
+    code = """
+import gc, signal, numpy, facade
+signal.signal(signal.SIGINT, lambda *_: print("interrupted", end=""))
+models = [facade.load("fast"), facade.load("fast")]
+while models:
+    models.pop(0)(numpy.zeros((64, 64, 3)))
+    gc.collect()
+signal.raise_signal(signal.SIGINT)
+"""
+    assert python(code) == "interrupted"
 
 
 def in_the_light_install(*commands):

@@ -14,7 +14,8 @@ from facade.training.config import composed
 from facade.training.jobs import check_earlier_stage
 
 
-def test_two_processes_run_each_job_once_and_score_five_photos_as_one_does():
+def test_two_processes_run_each_job_once_and_score_five_photos_as_one_does(monkeypatch):
+    monkeypatch.setenv("FACADE_PRECISION", "32")  # in 16 bits, folding the norms would show
     options = ["-m", "relations=nr1,nr8", *TINY, "augment.crop=64", "data.limit=5"]
     options += ["trainer.devices=2", "hydra.sweep.dir=sweep"]
     one_task = os.environ | {"SLURM_NTASKS": "1", "SLURM_PROCID": "0", "SLURM_LOCALID": "0"}
