@@ -34,6 +34,8 @@ class _FromPixels(nn.Module):
 
 def onnx_graph(model: TrainedNetwork, with_weights: bool = True) -> Any:
     """Without them it takes one photo, and each weight as an input of that weight's name."""
+    for library in ("torch.onnx", "onnxscript"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     program = _traced(model, for_batches=with_weights)
     graph = program.model.graph
     weights = [*dict(model.network.named_parameters()), *dict(model.network.named_buffers())]
@@ -58,7 +60,6 @@ def _traced(model: TrainedNetwork, for_batches: bool) -> Any:
     network = _FromPixels(model.network).eval()
     with torch.no_grad():
         output_names = list(network(example))
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         return torch.onnx.export(
             network,
